@@ -1,0 +1,99 @@
+//! Plain vertex slices, checked and gathered into vertices.
+
+use glam::{Affine3A, Vec3, Vec4};
+
+use crate::Result;
+use crate::error::{ensure, within_limit};
+
+pub(crate) const MAX_VERTICES: usize = 1 << 20;
+pub(crate) const MAX_TRIANGLES: usize = 1 << 21;
+
+/// A triangle mesh as plain slices. Each optional slice is empty, or has an entry for every position.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Mesh<'a> {
+    /// Positions in the bind pose, in metres.
+    pub positions: &'a [[f32; 3]],
+    /// Three for each triangle, counter-clockwise seen from outside.
+    pub indices: &'a [u32],
+    /// Optional. Where one is missing or zero, it is worked out from the triangles.
+    pub normals: &'a [[f32; 3]],
+    /// Optional: linear albedo, then fur length from 0 (bald) to 1. Without it, white and full length.
+    pub colors: &'a [[f32; 4]],
+    /// Optional: the joints that move each vertex. Without it, joint 0 moves them all.
+    pub joints: &'a [[u16; 4]],
+    /// The share of each of `joints`, in any order and to any sum.
+    pub weights: &'a [[f32; 4]],
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Vertex {
+    pub position: Vec3,
+    pub normal: Vec3,
+    pub albedo: Vec3,
+    /// Share of the coat's length.
+    pub fur: f32,
+    /// One over the radius of the skin's tightest outward bend here, in 1/m.
+    pub curvature: f32,
+    /// Heaviest first; the weights sum to 1.
+    pub influences: [(u16, f32); 4],
+}
+
+impl Vertex {
+    /// The joints that move this vertex, with their weights.
+    pub fn joints(&self) -> impl Iterator<Item = (usize, f32)> {
+        self.influences.into_iter().filter(|&(_, weight)| weight > 0.0).map(|(j, w)| (j.into(), w))
+    }
+
+    pub fn skinned(&self, palette: &[Affine3A]) -> Vec3 {
+        self.joints().map(|(joint, weight)| palette[joint].transform_point3(self.position) * weight).sum()
+    }
+}
+
+impl Mesh<'_> {
+    pub(super) fn vertices(&self) -> Result<Vec<Vertex>> {
+        self.check_lengths()?;
+        (0..self.positions.len()).map(|index| self.vertex(index)).collect()
+    }
+
+    fn check_lengths(&self) -> Result<()> {
+        let count = self.positions.len();
+        within_limit("vertices in a model", count, MAX_VERTICES)?;
+        within_limit("triangles in a model", self.indices.len() / 3, MAX_TRIANGLES)?;
+        ensure!(!self.indices.is_empty(), "the mesh has no triangles");
+        ensure!(self.indices.len().is_multiple_of(3), "{} indices do not make whole triangles", self.indices.len());
+        for &index in self.indices {
+            ensure!((index as usize) < count, "index {index} is out of range: the mesh has {count} positions");
+        }
+        for (name, len) in [("normals", self.normals.len()), ("colors", self.colors.len()), ("joints", self.joints.len())] {
+            ensure!(len == 0 || len == count, "the mesh has {len} {name} for {count} positions");
+        }
+        let (joints, weights) = (self.joints.len(), self.weights.len());
+        ensure!(joints == weights, "the mesh has {weights} weights for {joints} joints");
+        Ok(())
+    }
+
+    fn vertex(&self, index: usize) -> Result<Vertex> {
+        let position = Vec3::from(self.positions[index]);
+        let normal = self.normals.get(index).map_or(Vec3::ZERO, |&normal| normal.into());
+        let color = self.colors.get(index).map_or(Vec4::ONE, |&color| color.into());
+        let joints = self.joints.get(index).copied().unwrap_or_default();
+        let weights = self.weights.get(index).map_or(Vec4::X, |&weights| weights.into());
+        ensure!(position.is_finite(), "the position of vertex {index} is not finite");
+        ensure!(color.is_finite(), "the colour of vertex {index} is not finite");
+        ensure!(weights.is_finite(), "a weight of vertex {index} is not finite");
+
+        let weights = weights.max(Vec4::ZERO);
+        let weights = if weights.element_sum() > 0.0 { weights / weights.element_sum() } else { Vec4::X };
+        let mut influences = std::array::from_fn(|slot| (joints[slot], weights[slot]));
+        influences.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let color = color.clamp(Vec4::ZERO, Vec4::ONE);
+        Ok(Vertex {
+            position,
+            normal: normal.normalize_or_zero(),
+            albedo: color.truncate(),
+            fur: color.w,
+            curvature: 0.0,
+            influences,
+        })
+    }
+}
