@@ -25,7 +25,7 @@ pub struct Mesh<'a> {
     pub weights: &'a [[f32; 4]],
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Vertex {
     pub position: Vec3,
     pub normal: Vec3,
@@ -60,11 +60,20 @@ impl Mesh<'_> {
         within_limit("vertices in a model", count, MAX_VERTICES)?;
         within_limit("triangles in a model", self.indices.len() / 3, MAX_TRIANGLES)?;
         ensure!(!self.indices.is_empty(), "the mesh has no triangles");
-        ensure!(self.indices.len().is_multiple_of(3), "{} indices do not make whole triangles", self.indices.len());
+        ensure!(
+            self.indices.len().is_multiple_of(3),
+            "{} indices do not make whole triangles",
+            self.indices.len()
+        );
         for &index in self.indices {
-            ensure!((index as usize) < count, "index {index} is out of range: the mesh has {count} positions");
+            ensure!(
+                (index as usize) < count,
+                "index {index} is out of range: the mesh has {count} positions"
+            );
         }
-        for (name, len) in [("normals", self.normals.len()), ("colors", self.colors.len()), ("joints", self.joints.len())] {
+        for (name, len) in
+            [("normals", self.normals.len()), ("colors", self.colors.len()), ("joints", self.joints.len())]
+        {
             ensure!(len == 0 || len == count, "the mesh has {len} {name} for {count} positions");
         }
         let (joints, weights) = (self.joints.len(), self.weights.len());

@@ -1,30 +1,104 @@
 //! What a species is made of, on the CPU: mesh levels, a skeleton and clips.
 
 mod bounds;
+mod lod;
 mod mesh;
+mod surface;
 
-use glam::Affine3A;
+use glam::{Affine3A, Vec3};
 
 pub use bounds::Bounds;
+pub use lod::Level;
 pub use mesh::Mesh;
-pub(crate) use mesh::Vertex;
+pub(crate) use mesh::{MAX_VERTICES, Vertex};
+use surface::Surface;
 
 use crate::Result;
+use crate::error::ensure;
 
 /// A species' shape and, where it came from a file, its skeleton and clips.
 #[derive(Clone, Debug)]
 pub struct Model {
-    vertices: Vec<Vertex>,
+    levels: Vec<Level>,
 }
 
 impl Model {
     /// Builds a model, with its levels of detail, from plain slices.
     pub fn from_mesh(mesh: Mesh) -> Result<Self> {
-        Ok(Self { vertices: mesh.vertices()? })
+        let mut vertices = mesh.vertices()?;
+        let surface = Surface::new(&vertices, mesh.indices);
+        surface.weld_normals(&mut vertices);
+        surface.measure_curvature(&mut vertices);
+        let joints = joint_bounds(&vertices);
+        let levels = lod::levels(&vertices, mesh.indices, &surface.sheets(&vertices), &joints);
+        Ok(Self { levels })
+    }
+
+    /// Scales the model so that at rest it is `height` metres tall, and stands it on y = 0.
+    ///
+    /// A coat's lengths hold in the model's own space, and a creature's transform scales fur and body alike.
+    /// So size a model with this, and keep transforms for giants and runts.
+    pub fn with_height(mut self, height: f32) -> Result<Self> {
+        let bounds = self.bounds(&self.rest())?;
+        ensure!(height > 0.0 && height.is_finite(), "height must be a positive number, not {height}");
+        let scale = height / bounds.size().y;
+        ensure!(scale.is_normal(), "the model is flat, so it cannot be scaled to a height");
+        let placement =
+            Affine3A::from_scale(Vec3::splat(scale)) * Affine3A::from_translation(Vec3::NEG_Y * bounds.min.y);
+        for level in &mut self.levels {
+            level.error *= scale;
+            for vertex in &mut level.vertices {
+                vertex.position = placement.transform_point3(vertex.position);
+                vertex.curvature /= scale;
+            }
+        }
+        Ok(self)
+    }
+
+    pub(crate) fn rest(&self) -> Vec<Affine3A> {
+        vec![Affine3A::IDENTITY; self.joint_bounds().len()]
+    }
+
+    /// The mesh levels, from the full mesh to the coarsest.
+    pub fn levels(&self) -> &[Level] {
+        &self.levels
     }
 
     /// The box around the skin, without fur, in the pose `palette`.
-    pub fn bounds(&self, palette: &[Affine3A]) -> Bounds {
-        Bounds::around(self.vertices.iter().map(|vertex| vertex.skinned(palette)))
+    pub fn bounds(&self, palette: &[Affine3A]) -> Result<Bounds> {
+        check_palette(palette, self.rest().len())?;
+        Ok(Bounds::around(self.vertices().iter().map(|vertex| vertex.skinned(palette))))
     }
+
+    pub(crate) fn vertices(&self) -> &[Vertex] {
+        &self.levels[0].vertices
+    }
+
+    pub(crate) fn joint_bounds(&self) -> Vec<Bounds> {
+        joint_bounds(self.vertices())
+    }
+}
+
+/// For each joint up to the last in use, the box around the vertices that it moves.
+fn joint_bounds(vertices: &[Vertex]) -> Vec<Bounds> {
+    let mut boxes = Vec::new();
+    for vertex in vertices {
+        for (joint, _) in vertex.joints() {
+            boxes.resize(boxes.len().max(joint + 1), Bounds::EMPTY);
+            boxes[joint] = boxes[joint].with(vertex.position);
+        }
+    }
+    boxes
+}
+
+pub(crate) fn check_palette(palette: &[Affine3A], joints: usize) -> Result<()> {
+    ensure!(
+        palette.len() == joints,
+        "the pose has {} matrices, and its model has {joints} joints",
+        palette.len()
+    );
+    for (joint, matrix) in palette.iter().enumerate() {
+        ensure!(matrix.is_finite(), "the matrix of joint {joint} is not finite");
+    }
+    Ok(())
 }

@@ -1,0 +1,59 @@
+// Turns the cull's picks into indirect draws and the lists that they read.
+
+// Admits whole priorities, highest first, so that who goes without does not depend on the order of atomics.
+fn admit_near_creatures() {
+    var wanted = vec2u();
+    var fits = true;
+    tally.least_priority = PRIORITIES;
+    for (var priority = i32(PRIORITIES) - 1; priority >= 0; priority--) {
+        let demand = &tally.demands[priority];
+        let count = atomicLoad(&(*demand).creatures);
+        wanted += vec2u(count, atomicLoad(&(*demand).chunks));
+        fits = fits && all(wanted <= vec2u(MAX_NEAR, MAX_CHUNKS));
+        if fits {
+            tally.least_priority = u32(priority);
+        } else {
+            tally.creatures_without_room += count;
+        }
+    }
+}
+
+// One workgroup completes every batch's arguments, and gives each just the entries that it needs.
+@compute @workgroup_size(GROUP_SIZE)
+fn plan(@builtin(local_invocation_index) thread: u32) {
+    let own = share(thread, view.batch_count);
+    var count = 0u;
+    for (var batch = own.x; batch < own.y; batch++) {
+        count += atomicLoad(&batches[batch].instance_count);
+    }
+    var entry = MAX_NEAR + prefix_sum(thread, count).x;
+    for (var batch = own.x; batch < own.y; batch++) {
+        batches[batch].first_entry = entry;
+        batches[batch].index_count = levels[batch / 2].index_count;
+        batches[batch].first_index = first_index(batch);
+        entry += atomicLoad(&batches[batch].instance_count);
+    }
+    if thread == 0 {
+        admit_near_creatures();
+    }
+}
+
+// One invocation lists one creature: once, or once for its skin and for each plain shell.
+@compute @workgroup_size(GROUP_SIZE)
+fn scatter(@builtin(global_invocation_id) id: vec3u) {
+    if id.x >= view.creature_count || picks[id.x].batch == NONE {
+        return;
+    }
+    let pick = picks[id.x];
+    let entry = batches[pick.batch].first_entry + pick.slot;
+    if uses_plain_shells() {
+        for (var shell = 0u; shell <= u32(pick.shells); shell++) {
+            entries[entry + shell] = Entry(id.x, pick.shells, shell);
+        }
+    } else if pick.shells > 0.0 && pick.priority >= tally.least_priority {
+        entries[entry] = Entry(id.x, pick.shells, 0);
+        near.unsorted[atomicAdd(&tally.near, 1)] = id.x;
+    } else {
+        entries[entry] = Entry(id.x, 0.0, 0);
+    }
+}

@@ -1,0 +1,122 @@
+// Raises the shell count at grazing angles, triangle by triangle, and writes those outer shells as one
+// stream of indices in blending order: far to near, then by creature, then inner to outer.
+
+// Shells lean with the fur, so a triangle can show in them while its skin has turned this far away.
+const TURNED_AWAY = -0.3;
+
+fn triangles_of(pick: Pick) -> u32 {
+    return levels[pick.batch / 2].index_count / 3;
+}
+
+// One invocation places one near creature, by counting those that are drawn before it.
+@compute @workgroup_size(GROUP_SIZE)
+fn rank(@builtin(global_invocation_id) id: vec3u) {
+    let count = atomicLoad(&tally.near);
+    if id.x >= count {
+        return;
+    }
+    let creature = near.unsorted[id.x];
+    let pick = picks[creature];
+    var place = 0u;
+    var first_chunk = 0u;
+    for (var i = 0u; i < count; i++) {
+        let other = near.unsorted[i];
+        let depth = picks[other].depth;
+        if depth > pick.depth || (depth == pick.depth && other < creature) {
+            place++;
+            first_chunk += divide_up(triangles_of(picks[other]), CHUNK);
+        }
+    }
+    let first_vertex = levels[pick.batch / 2].first_vertex;
+    let triangles = triangles_of(pick);
+    near.far_to_near[place] = Near(creature, pick.shells, first_index(pick.batch), triangles, first_vertex, first_chunk);
+    entries[place] = Entry(creature, pick.shells, first_vertex);
+    if place == count - 1 {
+        let chunks = first_chunk + divide_up(triangles, CHUNK);
+        near.count = count;
+        near.chunks = chunks;
+        tally.graze_dispatch = array(divide_up(chunks * CHUNK, GROUP_SIZE), 1, 1);
+        tally.emit_dispatch = array(divide_up(chunks * MAX_SHELLS, GROUP_SIZE), 1, 1);
+    }
+}
+
+fn owner_of(chunk: u32) -> u32 {
+    var place = 0u;
+    for (var step = 1u << firstLeadingBit(near.count); step > 0; step /= 2) {
+        if place + step < near.count && near.far_to_near[place + step].first_chunk <= chunk {
+            place += step;
+        }
+    }
+    return place;
+}
+
+// One invocation takes one triangle of a near creature, and marks the shells that any of its corners needs.
+@compute @workgroup_size(GROUP_SIZE)
+fn graze(@builtin(global_invocation_id) id: vec3u) {
+    let owner = near.far_to_near[owner_of(id.x / CHUNK)];
+    let triangle = id.x - owner.first_chunk * CHUNK;
+    if triangle >= owner.triangles {
+        return;
+    }
+    let creature = creatures[owner.creature];
+    let coat = coats[creature.coat];
+    let outermost = u32(ceil(owner.shells));
+    // A shell is needed wherever the one inside it is.
+    var innermost = outermost + 1;
+    var most_facing = -1.0;
+    for (var corner = 0u; corner < 3; corner++) {
+        let tuft = grow(vertices[indices[owner.first_index + 3 * triangle + corner]], creature, coat);
+        let stack = stack(tuft, coat, owner.shells);
+        let facing = facing(tuft);
+        while innermost > 1 && need(stack, shell_height(stack, f32(innermost - 1), owner.shells), facing) > 0.0 {
+            innermost--;
+        }
+        most_facing = max(most_facing, facing);
+    }
+    for (var shell = innermost; shell <= outermost && most_facing > TURNED_AWAY; shell++) {
+        let word = owner.first_chunk * MAX_SHELLS + (shell - 1) * divide_up(owner.triangles, CHUNK) + triangle / CHUNK;
+        atomicOr(&masks[word], 1u << (triangle % CHUNK));
+    }
+}
+
+// One workgroup finds where each word's triangles go. If not all fit, the farthest are left out.
+@compute @workgroup_size(GROUP_SIZE)
+fn place(@builtin(local_invocation_index) thread: u32) {
+    let own = share(thread, select(0, near.chunks * MAX_SHELLS, atomicLoad(&tally.near) > 0));
+    var count = 0u;
+    for (var word = own.x; word < own.y; word++) {
+        count += countOneBits(atomicLoad(&masks[word]));
+    }
+    let sums = prefix_sum(thread, count);
+    let kept = min(sums.y, view.triangle_room);
+    var offset = i32(sums.x) - i32(sums.y - kept);
+    for (var word = own.x; word < own.y; word++) {
+        offsets[word] = offset;
+        offset += i32(countOneBits(atomicLoad(&masks[word])));
+    }
+    if thread == 0 {
+        tally.outer_draw = array(3 * kept, 1, 0, 0, 0);
+        tally.triangles_without_room = sums.y - kept;
+    }
+}
+
+// One invocation writes the triangles of one word. Each index names a near creature, a shell and a vertex.
+@compute @workgroup_size(GROUP_SIZE)
+fn emit(@builtin(global_invocation_id) id: vec3u) {
+    if id.x >= near.chunks * MAX_SHELLS {
+        return;
+    }
+    let place = owner_of(id.x / MAX_SHELLS);
+    let owner = near.far_to_near[place];
+    let word = id.x - owner.first_chunk * MAX_SHELLS;
+    let chunks = divide_up(owner.triangles, CHUNK);
+    let tag = (place * MAX_SHELLS + word / chunks) * MAX_VERTICES;
+    var offset = offsets[id.x];
+    for (var bits = atomicLoad(&masks[id.x]); bits != 0; bits &= bits - 1) {
+        let first = owner.first_index + 3 * (word % chunks * CHUNK + firstTrailingBit(bits));
+        for (var corner = 0u; corner < 3 && offset >= 0; corner++) {
+            stream[3 * u32(offset) + corner] = tag + indices[first + corner] - owner.first_vertex;
+        }
+        offset++;
+    }
+}

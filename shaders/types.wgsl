@@ -1,0 +1,101 @@
+// The records that the CPU writes, and the bindings that the cull and the draw both read.
+// Positions called "world" have the eye at their origin, which keeps them exact far from the world's own.
+
+struct View {
+    clip_from_world: mat4x4f,
+    planes: array<vec4f, 6>,
+    eye: vec3f,
+    // Pixels across one metre, where clip w is 1.
+    focal_length: f32,
+    forward: vec3f,
+    // 1 for a perspective view, 0 for an orthographic one.
+    perspective: f32,
+    to_sun: vec3f,
+    wind: f32,
+    sun: vec3f,
+    mirrored: u32,
+    sky: vec3f,
+    culling: u32,
+    ground: vec3f,
+    method: u32,
+    wind_phases: vec2f,
+    creature_count: u32,
+    batch_count: u32,
+    most_shells: u32,
+    samples: u32,
+    mesh_error: f32,
+    triangle_room: u32,
+}
+
+struct Creature {
+    world_from_model: mat3x4f,
+    tint: vec3f,
+    // The most that the transform lengthens a vector; negative if it mirrors.
+    stretch: f32,
+    model: u32,
+    coat: u32,
+    pose: u32,
+    first_joint: u32,
+}
+
+struct Pose {
+    center: vec3f,
+    stretch: f32,
+    half_size: vec3f,
+}
+
+struct Model {
+    first_level: u32,
+    level_count: u32,
+    longest_fur: f32,
+}
+
+// Its indices are followed by the same in reverse, for mirrored creatures.
+struct Level {
+    first_index: u32,
+    index_count: u32,
+    first_vertex: u32,
+    error: f32,
+}
+
+struct Coat {
+    length: f32,
+    density: f32,
+    thickness: f32,
+    droop: f32,
+    sway: f32,
+    root_shade: f32,
+    @size(8) tip_shade: f32,
+}
+
+struct Vertex {
+    @location(0) position: vec3f,
+    @location(1) paint: u32,
+    @location(2) shape: vec2u,
+    @location(3) joints: vec2u,
+    @location(4) weights: vec2u,
+}
+
+// One thing to draw. The first MAX_NEAR entries are the near creatures, and the batches' follow.
+struct Entry {
+    creature: u32,
+    // How many shells it has besides the innermost. A fraction lets the next one grow out of the last.
+    shells: f32,
+    // For a plain shell, which it is. For a near creature, its level's first vertex.
+    detail: u32,
+}
+
+@group(0) @binding(0) var<uniform> view: View;
+@group(0) @binding(1) var<uniform> coats: array<Coat, MAX_COATS>;
+@group(0) @binding(2) var<storage> creatures: array<Creature>;
+@group(0) @binding(3) var<storage> joints: array<mat3x4f>;
+@group(0) @binding(4) var<storage> vertices: array<Vertex>;
+
+fn linear_part(rows: mat3x4f) -> mat3x3f {
+    return transpose(mat3x3f(rows[0].xyz, rows[1].xyz, rows[2].xyz));
+}
+
+fn to_world(world_from_model: mat3x4f, point: vec3f) -> vec3f {
+    let origin = vec3f(world_from_model[0].w, world_from_model[1].w, world_from_model[2].w);
+    return (origin - view.eye) + linear_part(world_from_model) * point;
+}

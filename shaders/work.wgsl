@@ -1,0 +1,111 @@
+// What the compute stages hand to each other, and what only they read.
+
+const NONE = 0xffffffffu;
+// Triangles are classified 32 to a chunk: a word of bits for each shell.
+const CHUNK = 32u;
+
+// The cull's verdict on one creature.
+struct Pick {
+    batch: u32,
+    // Its first entry, counted from its batch's.
+    slot: u32,
+    shells: f32,
+    depth: f32,
+    // Which creatures keep their outer shells when not all fit.
+    priority: u32,
+}
+
+// One indirect draw: every creature at one mesh level. Batch 2n + 1 is the mirrored twin of batch 2n.
+// The draw reads `first_entry` as a uniform at a dynamic offset, which sets the size.
+struct Batch {
+    first_entry: u32,
+    index_count: u32,
+    instance_count: atomic<u32>,
+    first_index: u32,
+    base_vertex: u32,
+    @size(236) first_instance: u32,
+}
+
+struct Demand {
+    creatures: atomic<u32>,
+    chunks: atomic<u32>,
+}
+
+// Zeroed each frame. It holds the counters and the indirect arguments that belong to no batch.
+struct Tally {
+    outer_draw: array<u32, 5>,
+    graze_dispatch: array<u32, 3>,
+    emit_dispatch: array<u32, 3>,
+    visible: atomic<u32>,
+    near: atomic<u32>,
+    creatures_without_room: u32,
+    triangles_without_room: u32,
+    least_priority: u32,
+    demands: array<Demand, PRIORITIES>,
+}
+
+struct Near {
+    creature: u32,
+    shells: f32,
+    first_index: u32,
+    triangles: u32,
+    first_vertex: u32,
+    first_chunk: u32,
+}
+
+// The creatures that get outer shells.
+struct NearList {
+    count: u32,
+    chunks: u32,
+    unsorted: array<u32, MAX_NEAR>,
+    far_to_near: array<Near, MAX_NEAR>,
+}
+
+@group(0) @binding(5) var<storage, read_write> entries: array<Entry>;
+@group(0) @binding(6) var<storage> poses: array<Pose>;
+@group(0) @binding(7) var<storage> models: array<Model>;
+@group(0) @binding(8) var<storage> levels: array<Level>;
+@group(0) @binding(9) var<storage> indices: array<u32>;
+@group(0) @binding(10) var<storage, read_write> picks: array<Pick>;
+@group(0) @binding(11) var<storage, read_write> batches: array<Batch>;
+@group(0) @binding(12) var<storage, read_write> tally: Tally;
+@group(0) @binding(13) var<storage, read_write> near: NearList;
+// A bit for each near triangle in each shell, in drawing order: by creature, then shell, then triangle.
+@group(0) @binding(14) var<storage, read_write> masks: array<atomic<u32>>;
+// Where in the stream each word of the masks starts, in triangles. What falls below 0 has no room.
+@group(0) @binding(15) var<storage, read_write> offsets: array<i32>;
+@group(0) @binding(16) var<storage, read_write> stream: array<u32>;
+
+fn divide_up(count: u32, size: u32) -> u32 {
+    return (count + size - 1) / size;
+}
+
+fn first_index(batch: u32) -> u32 {
+    let level = levels[batch / 2];
+    return level.first_index + batch % 2 * level.index_count;
+}
+
+fn uses_plain_shells() -> bool {
+    return view.method == CLASSIC || view.method == REFERENCE;
+}
+
+// One workgroup sums a whole list: each invocation adds up its own share, then learns what came before.
+var<workgroup> partial_sums: array<u32, GROUP_SIZE + 1>;
+
+fn share(thread: u32, count: u32) -> vec2u {
+    let size = divide_up(count, GROUP_SIZE);
+    return min(vec2u(thread, thread + 1) * size, vec2u(count));
+}
+
+// The sum over the invocations before this one, and over all.
+fn prefix_sum(thread: u32, own: u32) -> vec2u {
+    partial_sums[thread + 1] = own;
+    workgroupBarrier();
+    if thread == 0 {
+        for (var i = 1u; i <= GROUP_SIZE; i++) {
+            partial_sums[i] += partial_sums[i - 1];
+        }
+    }
+    workgroupBarrier();
+    return vec2u(partial_sums[thread], partial_sums[GROUP_SIZE]);
+}

@@ -1,0 +1,92 @@
+//! A view's records as the shaders see them. Each has a twin of the same name in `shaders/`.
+
+use bytemuck::{Pod, Zeroable};
+use encase::ShaderType;
+use glam::{Mat4, Vec2, Vec3, Vec4};
+
+/// The most creatures with outer shells, and the most such shells on each. With a model's
+/// [`MAX_VERTICES`](crate::model::MAX_VERTICES), they fill the 32 bits of an index.
+pub(super) const MAX_NEAR: usize = 512;
+pub(super) const MAX_SHELLS: usize = 8;
+/// The near creatures' meshes may have this many chunks of 32 triangles between them.
+pub(super) const MAX_CHUNKS: usize = 1 << 15;
+pub(super) const PRIORITIES: usize = 256;
+pub(super) const GROUP_SIZE: u32 = 64;
+
+#[derive(Clone, Default, ShaderType)]
+pub(super) struct View {
+    pub clip_from_world: Mat4,
+    pub planes: [Vec4; 6],
+    pub eye: Vec3,
+    pub focal_length: f32,
+    pub forward: Vec3,
+    pub perspective: f32,
+    pub to_sun: Vec3,
+    pub wind: f32,
+    pub sun: Vec3,
+    pub mirrored: u32,
+    pub sky: Vec3,
+    pub culling: u32,
+    pub ground: Vec3,
+    pub method: u32,
+    pub wind_phases: Vec2,
+    pub creature_count: u32,
+    pub batch_count: u32,
+    pub most_shells: u32,
+    pub samples: u32,
+    pub mesh_error: f32,
+    pub triangle_room: u32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(super) struct Entry {
+    pub creature: u32,
+    pub shells: f32,
+    pub detail: u32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(super) struct Pick {
+    pub batch: u32,
+    pub slot: u32,
+    pub shells: f32,
+    pub depth: f32,
+    pub priority: u32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(super) struct Batch {
+    pub first_entry: u32,
+    pub index_count: u32,
+    pub instance_count: u32,
+    pub first_index: u32,
+    pub base_vertex: u32,
+    pub first_instance: u32,
+    pub padding: [[u32; 29]; 2],
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(super) struct Tally {
+    pub outer_draw: [u32; 5],
+    pub graze_dispatch: [u32; 3],
+    pub emit_dispatch: [u32; 3],
+    pub visible: u32,
+    pub near: u32,
+    pub creatures_without_room: u32,
+    pub triangles_without_room: u32,
+    pub least_priority: u32,
+    pub demands: [[u32; 2]; PRIORITIES],
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(super) struct NearList {
+    pub count: u32,
+    pub chunks: u32,
+    pub unsorted: [u32; MAX_NEAR],
+    pub far_to_near: [[u32; 6]; MAX_NEAR],
+}

@@ -1,0 +1,115 @@
+//! What the host tells a view: where it draws, from where, in what weather, and how.
+
+use glam::{Mat4, UVec2, Vec3};
+
+/// The attachments of the pass that the host will draw in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Target {
+    /// The colour format. Shading is linear, so use an sRGB or a float format.
+    pub color: wgpu::TextureFormat,
+    /// The depth format. Depth runs from 0 at the near plane to 1 at the far one.
+    pub depth: wgpu::TextureFormat,
+}
+
+/// Where a view looks from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    /// The view matrix.
+    pub view_from_world: Mat4,
+    /// The projection, with depth from 0 to 1.
+    pub clip_from_view: Mat4,
+    /// The viewport's size in pixels. Detail follows it.
+    pub size: UVec2,
+}
+
+/// Light and wind. Colours are linear: what a white surface that faces the light would show.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Environment {
+    /// The direction towards the sun.
+    pub to_sun: Vec3,
+    /// Light from the sun.
+    pub sun: Vec3,
+    /// Ambient light from above.
+    pub sky: Vec3,
+    /// Ambient light from below.
+    pub ground: Vec3,
+    /// The wind's strength: 0 is calm, and 1 a breeze.
+    pub wind: f32,
+    /// The time in seconds, which moves the wind.
+    pub time: f32,
+}
+
+impl Default for Environment {
+    fn default() -> Self {
+        Self {
+            to_sun: Vec3::new(0.5, 0.8, 0.4),
+            sun: Vec3::splat(0.8),
+            sky: Vec3::new(0.25, 0.3, 0.48),
+            ground: Vec3::new(0.13, 0.11, 0.085),
+            wind: 0.0,
+            time: 0.0,
+        }
+    }
+}
+
+/// How fur is drawn. All methods share the coat and the lighting.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Method {
+    /// One filled shell, and more at grazing angles. Mesh level and shell count follow size on screen.
+    #[default]
+    Adaptive,
+    /// The usual recipe: the full mesh, and 24, 14, 6 or 3 cut-out shells within 3, 7, 16 or 40 m.
+    Classic,
+    /// `Adaptive` without fur: the least that a frame can cost.
+    Bare,
+    /// The truth, slowly: the full mesh and 32 to 128 cut-out shells. Draw it [`Method::SUPERSAMPLING`]
+    /// times as wide and high as the picture, and average.
+    Reference,
+}
+
+impl Method {
+    /// Every method.
+    pub const ALL: [Self; 4] = [Self::Adaptive, Self::Classic, Self::Bare, Self::Reference];
+
+    /// Samples along each side of a pixel, for [`Method::Reference`].
+    pub const SUPERSAMPLING: u32 = 3;
+
+    /// The name in lower case.
+    pub fn name(self) -> &'static str {
+        ["adaptive", "classic", "bare", "reference"][self as usize]
+    }
+
+    pub(super) fn uses_plain_shells(self) -> bool {
+        matches!(self, Self::Classic | Self::Reference)
+    }
+}
+
+/// How a view trades detail for time.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Settings {
+    /// How fur is drawn.
+    pub method: Method,
+    /// Whether to skip creatures that are out of view. It never changes the picture.
+    pub culling: bool,
+    /// The most [error](crate::Level::error) that a mesh level may show, in pixels.
+    pub mesh_error: f32,
+    /// The most shells that a triangle gets at a grazing angle, besides the innermost: 0 to 8.
+    pub outer_shells: u32,
+    /// The most samples of the pattern that one shell takes for a pixel: 1 to 64.
+    pub samples_per_shell: u32,
+    /// Room for outer shells' triangles, at 12 bytes each. Beyond it, the farthest creatures lose theirs.
+    pub outer_triangles: u32,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            method: Method::Adaptive,
+            culling: true,
+            mesh_error: 1.0,
+            outer_shells: 8,
+            samples_per_shell: 12,
+            outer_triangles: 1 << 19,
+        }
+    }
+}

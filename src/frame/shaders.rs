@@ -1,0 +1,67 @@
+//! The two shader modules, each joined from files in `shaders/` under the constants that Rust also needs.
+
+use super::{Method, gpu};
+use crate::coat::pattern;
+use crate::crowd::MAX_COATS;
+use crate::model::MAX_VERTICES;
+
+/// The `@binding` of each resource. Where the draw reads what the cull wrote, both use the same number.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Slot {
+    View,
+    Coats,
+    Creatures,
+    Joints,
+    Vertices,
+    Entries,
+    Poses,
+    Models,
+    Levels,
+    Indices,
+    Picks,
+    Batches,
+    Tally,
+    Near,
+    Masks,
+    Offsets,
+    Stream,
+    Pattern,
+}
+
+macro_rules! join {
+    ($($name:literal),+) => {
+        constants() + concat!($(include_str!(concat!("../../shaders/", $name, ".wgsl"))),+)
+    };
+}
+
+pub(super) fn cull() -> String {
+    join!("types", "tuft", "work", "cull", "batch", "graze")
+}
+
+pub(super) fn draw() -> String {
+    join!("types", "tuft", "shell", "strands", "light", "fill")
+}
+
+fn constants() -> String {
+    let counts = [
+        ("MAX_COATS", MAX_COATS),
+        ("MAX_VERTICES", MAX_VERTICES),
+        ("MAX_NEAR", gpu::MAX_NEAR),
+        ("MAX_SHELLS", gpu::MAX_SHELLS),
+        ("MAX_CHUNKS", gpu::MAX_CHUNKS),
+        ("PRIORITIES", gpu::PRIORITIES),
+        ("GROUP_SIZE", gpu::GROUP_SIZE as usize),
+    ];
+    // Untyped, so that they serve as floats too.
+    let numbers = [
+        ("SUPERSAMPLING", Method::SUPERSAMPLING as i32),
+        ("PATTERN_SIDE", pattern::SIDE as i32),
+        ("TEXELS_PER_CELL", pattern::TEXELS_PER_CELL),
+        ("STEPS_PER_CELL", pattern::STEPS_PER_CELL),
+    ];
+    let methods =
+        Method::ALL.map(|method| format!("const {} = {}u;\n", method.name().to_uppercase(), method as u32));
+    counts.map(|(name, value)| format!("const {name} = {value}u;\n")).concat()
+        + &numbers.map(|(name, value)| format!("const {name} = {value};\n")).concat()
+        + &methods.concat()
+}

@@ -1,0 +1,71 @@
+//! Checks a frame's camera, environment and settings, and works out what the shaders need from them.
+
+use std::f32::consts::TAU;
+
+use glam::{Mat3, Mat4, Vec2, Vec3, Vec4Swizzles};
+
+use super::{Camera, Environment, Method, Settings, gpu};
+use crate::Result;
+use crate::error::ensure;
+
+/// How fast the wind swings in x and in z, in radians a second.
+const WIND_RATES: Vec2 = Vec2::new(1.7, 1.3);
+
+pub(super) fn uniform(camera: &Camera, environment: &Environment, settings: &Settings) -> Result<gpu::View> {
+    let &Camera { view_from_world, clip_from_view, size } = camera;
+    let &Environment { to_sun, sun, sky, ground, wind, time } = environment;
+    let &Settings { method, culling, mesh_error, outer_shells, samples_per_shell, outer_triangles } =
+        settings;
+
+    let eye = view_from_world.inverse().w_axis.xyz();
+    let clip_from_world = clip_from_view * Mat4::from_mat3(Mat3::from_mat4(view_from_world));
+    let [x, y, z, w] = [0, 1, 2, 3].map(|row| clip_from_world.row(row));
+    let perspective = w.xyz() != Vec3::ZERO;
+    let forward = if perspective { w } else { z }.xyz().normalize();
+    let handedness = Mat3::from_cols(x.xyz(), y.xyz(), forward).determinant();
+
+    let usable = eye.is_finite() && clip_from_world.is_finite() && handedness.is_normal();
+    ensure!(usable, "the camera's matrices must be finite and invertible");
+    ensure!(size.min_element() > 0, "the camera's size must not be empty, and is {size}");
+    let finite = [to_sun, sun, sky, ground, Vec3::new(wind, time, 0.0)].iter().all(|value| value.is_finite());
+    ensure!(finite, "every value in the environment must be finite: {environment:?}");
+    ensure!(mesh_error >= 0.0, "mesh_error must be 0 or more, not {mesh_error}");
+    ensure!(
+        outer_shells as usize <= gpu::MAX_SHELLS,
+        "outer_shells must be from 0 to {}, not {outer_shells}",
+        gpu::MAX_SHELLS
+    );
+    ensure!(
+        (1..=64).contains(&samples_per_shell),
+        "samples_per_shell must be from 1 to 64, not {samples_per_shell}"
+    );
+
+    Ok(gpu::View {
+        clip_from_world,
+        planes: [w + x, w - x, w + y, w - y, z, w - z],
+        eye,
+        focal_length: y.xyz().reject_from_normalized(forward).length() * size.y as f32 / 2.0,
+        forward,
+        perspective: perspective.into(),
+        mirrored: (handedness > 0.0).into(),
+        to_sun: to_sun.normalize_or_zero(),
+        sun,
+        sky,
+        ground,
+        wind,
+        wind_phases: WIND_RATES * time % TAU,
+        method: method as u32,
+        culling: culling.into(),
+        mesh_error: if method.uses_plain_shells() { 0.0 } else { mesh_error },
+        most_shells: match method {
+            Method::Adaptive => outer_shells,
+            Method::Classic => 24,
+            Method::Bare => 0,
+            Method::Reference => 128,
+        },
+        samples: samples_per_shell,
+        triangle_room: outer_triangles,
+        creature_count: 0,
+        batch_count: 0,
+    })
+}
