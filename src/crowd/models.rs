@@ -29,7 +29,7 @@ pub(crate) struct UsedLevel {
 impl Crowd {
     /// Adds a model, which the crowd then no longer needs. Keep it to sample its clips.
     pub fn add_model(&mut self, model: &Model) -> Result<ModelId> {
-        let (levels, rest, arrays) = (model.levels(), model.rest(), &mut self.arrays);
+        let (levels, rest, arrays) = (model.levels(), model.skeleton().rest(), &mut self.arrays);
         crate::model::check_palette(&rest, rest.len())?;
         arrays.vertices.check_room(levels.iter().map(|level| level.vertices.len()).sum())?;
         arrays.indices.check_room(levels.iter().map(|level| 2 * level.indices.len()).sum())?;

@@ -29,7 +29,7 @@ pub(super) struct Shared {
     pub stages: [wgpu::ComputePipeline; STAGES.len()],
     pub draw_layout: wgpu::BindGroupLayout,
     draw_module: wgpu::ShaderModule,
-    target: Target,
+    pub target: Target,
     states: [OnceLock<wgpu::RenderPipeline>; 4],
 }
 
@@ -140,7 +140,7 @@ impl Shared {
             depth_stencil: Some(wgpu::DepthStencilState {
                 format: self.target.depth,
                 depth_write_enabled: Some(!outer),
-                depth_compare: Some(wgpu::CompareFunction::Less),
+                depth_compare: Some(if self.target.reversed_depth { wgpu::CompareFunction::Greater } else { wgpu::CompareFunction::Less }),
                 stencil: Default::default(),
                 bias: Default::default(),
             }),

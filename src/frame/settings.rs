@@ -7,8 +7,10 @@ use glam::{Mat4, UVec2, Vec3};
 pub struct Target {
     /// The colour format. Shading is linear, so use an sRGB or a float format.
     pub color: wgpu::TextureFormat,
-    /// The depth format. Depth runs from 0 at the near plane to 1 at the far one.
+    /// The depth format.
     pub depth: wgpu::TextureFormat,
+    /// Whether depth is 1 at the near plane and 0 at the far one.
+    pub reversed_depth: bool,
 }
 
 /// Where a view looks from.

@@ -60,7 +60,7 @@ impl View {
     ) -> Result<()> {
         let shared = &*self.renderer.0;
         let method = self.settings.method;
-        let mut view = uniform(camera, &self.environment, &self.settings)?;
+        let mut view = uniform(shared.target, camera, &self.environment, &self.settings)?;
         view.creature_count = crowd.creature_count() as u32;
         view.batch_count = 2 * crowd.arrays.levels.len() as u32;
 

@@ -1,14 +1,20 @@
 //! What a species is made of, on the CPU: mesh levels, a skeleton and clips.
 
 mod bounds;
+mod clip;
+mod gltf;
 mod lod;
 mod mesh;
+mod skeleton;
 mod surface;
 
 use glam::{Affine3A, Vec3};
 
 pub use bounds::Bounds;
+pub use clip::Clip;
+pub use gltf::FurLengthSource;
 pub use lod::Level;
+pub use skeleton::{Joint, Skeleton};
 pub use mesh::Mesh;
 pub(crate) use mesh::{MAX_VERTICES, Vertex};
 use surface::Surface;
@@ -20,6 +26,10 @@ use crate::error::ensure;
 #[derive(Clone, Debug)]
 pub struct Model {
     levels: Vec<Level>,
+    skeleton: Skeleton,
+    clips: Vec<Clip>,
+    fur_length_source: FurLengthSource,
+    warnings: Vec<String>,
 }
 
 impl Model {
@@ -31,7 +41,14 @@ impl Model {
         surface.measure_curvature(&mut vertices);
         let joints = joint_bounds(&vertices);
         let levels = lod::levels(&vertices, mesh.indices, &surface.sheets(&vertices), &joints);
-        Ok(Self { levels })
+        let joint_count = mesh.joints.iter().flatten().max().map_or(1, |&last| usize::from(last) + 1);
+        Ok(Self {
+            levels,
+            skeleton: Skeleton::flat(joint_count),
+            clips: Vec::new(),
+            fur_length_source: FurLengthSource::of(&mesh),
+            warnings: Vec::new(),
+        })
     }
 
     /// Scales the model so that at rest it is `height` metres tall, and stands it on y = 0.
@@ -39,7 +56,7 @@ impl Model {
     /// A coat's lengths hold in the model's own space, and a creature's transform scales fur and body alike.
     /// So size a model with this, and keep transforms for giants and runts.
     pub fn with_height(mut self, height: f32) -> Result<Self> {
-        let bounds = self.bounds(&self.rest())?;
+        let bounds = self.bounds(&self.skeleton.rest())?;
         ensure!(height > 0.0 && height.is_finite(), "height must be a positive number, not {height}");
         let scale = height / bounds.size().y;
         ensure!(scale.is_normal(), "the model is flat, so it cannot be scaled to a height");
@@ -52,12 +69,10 @@ impl Model {
                 vertex.curvature /= scale;
             }
         }
+        self.skeleton.place(placement);
         Ok(self)
     }
 
-    pub(crate) fn rest(&self) -> Vec<Affine3A> {
-        vec![Affine3A::IDENTITY; self.joint_bounds().len()]
-    }
 
     /// The mesh levels, from the full mesh to the coarsest.
     pub fn levels(&self) -> &[Level] {
@@ -66,7 +81,7 @@ impl Model {
 
     /// The box around the skin, without fur, in the pose `palette`.
     pub fn bounds(&self, palette: &[Affine3A]) -> Result<Bounds> {
-        check_palette(palette, self.rest().len())?;
+        check_palette(palette, self.skeleton.joint_count())?;
         Ok(Bounds::around(self.vertices().iter().map(|vertex| vertex.skinned(palette))))
     }
 

@@ -1,0 +1,249 @@
+//! The scene's primitives, as triangle lists in their own space.
+
+use glam::{Vec2, Vec3};
+use gltf::json::mesh::{Mode, Primitive, Semantic};
+use gltf::json::validation::Checked;
+use gltf::json::{self, Accessor, Index};
+
+use super::At;
+use super::accessor::index_below;
+use super::document::{Document, item, known};
+use super::fur::{self, Paint};
+use super::hierarchy::Hierarchy;
+use super::material::Surface;
+use crate::Result;
+use crate::error::{ensure, within_limit};
+use crate::model::mesh::{MAX_TRIANGLES, MAX_VERTICES};
+
+/// What a primitive costs before any of its data, in [`Document::spend`]'s numbers.
+const PRIMITIVE_COST: usize = 256;
+
+/// One primitive, as shown by one node.
+pub(super) struct Part {
+    pub node: usize,
+    /// `None` for a rigid part.
+    pub skin: Option<usize>,
+    pub vertices: Vec<Vertex>,
+    pub triangles: Vec<[u32; 3]>,
+    pub surface: Surface,
+    pub paint: Paint,
+    /// Whether its node, mesh or material is named for something that grows no fur.
+    pub named_bald: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Vertex {
+    pub position: Vec3,
+    /// Zero where the file has none.
+    pub normal: Vec3,
+    pub uv: Vec2,
+    pub albedo: Vec3,
+    pub fur: f32,
+    /// Joints and weights, heaviest first. Joints count within the part's skin until the rig is bound.
+    pub influences: [(u16, f32); 4],
+}
+
+pub(super) fn read_scene(document: &Document, hierarchy: &Hierarchy) -> Result<Vec<Part>> {
+    let json = &document.json;
+    let mut parts = Vec::new();
+    let (mut vertices, mut triangles) = (0, 0);
+    for node in hierarchy.shown(json)? {
+        let Some(index) = json.nodes[node].mesh else { continue };
+        let mesh = item(&json.meshes, index, "mesh").at(format_args!("node {node}"))?;
+        for (number, primitive) in mesh.primitives.iter().enumerate() {
+            let place = format_args!("mesh {index}, primitive {number}");
+            let Some(part) = Reader { document, node, mesh, primitive }.part().at(place)? else {
+                document.warn(format!("{place} has no triangles, and was left out"));
+                continue;
+            };
+            vertices += part.vertices.len();
+            triangles += part.triangles.len();
+            within_limit("vertices in a model", vertices, MAX_VERTICES)?;
+            within_limit("triangles in a model", triangles, MAX_TRIANGLES)?;
+            parts.push(part);
+        }
+    }
+    ensure!(!parts.is_empty(), "the scene has no triangles");
+    Ok(parts)
+}
+
+struct Reader<'a> {
+    document: &'a Document,
+    node: usize,
+    mesh: &'a json::Mesh,
+    primitive: &'a Primitive,
+}
+
+impl Reader<'_> {
+    fn part(&self) -> Result<Option<Part>> {
+        let json = &self.document.json;
+        self.document.spend(PRIMITIVE_COST)?;
+        let Some(mut vertices) = self.shape()? else { return Ok(None) };
+        let mut triangles = self.triangles(vertices.len()).at("indices")?;
+        if triangles.is_empty() {
+            return Ok(None);
+        }
+
+        let material =
+            self.primitive.material.map(|index| item(&json.materials, index, "material")).transpose()?;
+        let mut surface = Surface::of(json, material)?;
+        self.map_texture(&mut surface, &mut vertices)?;
+        let skin = self.skin(&mut vertices)?;
+        let paint =
+            Paint::apply(self.colors(0, vertices.len())?, self.colors(1, vertices.len())?, &mut vertices);
+        let names =
+            [&json.nodes[self.node].name, &self.mesh.name, material.map_or(&None, |found| &found.name)];
+        let named_bald = names.into_iter().flatten().any(|name| fur::is_bald_part(name));
+        let vertices = keep_used(&vertices, &mut triangles);
+        Ok(Some(Part { node: self.node, skin, vertices, triangles, surface, paint, named_bald }))
+    }
+
+    fn accessor(&self, semantic: Semantic) -> Option<Index<Accessor>> {
+        self.primitive.attributes.get(&Checked::Valid(semantic)).copied()
+    }
+
+    fn attribute<const N: usize>(&self, semantic: Semantic, count: usize) -> Result<Option<Vec<[f32; N]>>> {
+        let read = |index| self.document.read_exactly(index, count).at(semantic.to_string());
+        self.accessor(semantic.clone()).map(read).transpose()
+    }
+
+    /// White, rigid vertices with the default morph weights applied.
+    fn shape(&self) -> Result<Option<Vec<Vertex>>> {
+        let Some(positions) = self.accessor(Semantic::Positions) else { return Ok(None) };
+        let mut positions = self.document.read(positions).at("POSITION")?;
+        within_limit("vertices", positions.len(), MAX_VERTICES)?;
+        self.morph(&mut positions, |target| target.positions)?;
+        let mut normals = self.attribute(Semantic::Normals, positions.len())?.unwrap_or_default();
+        if !normals.is_empty() {
+            self.morph(&mut normals, |target| target.normals)?;
+        }
+        let vertex = |(index, position): (usize, [f32; 3])| Vertex {
+            position: position.into(),
+            normal: normals.get(index).map_or(Vec3::ZERO, |&normal| normal.into()),
+            uv: Vec2::ZERO,
+            albedo: Vec3::ONE,
+            fur: 1.0,
+            influences: [(0, 1.0), (0, 0.0), (0, 0.0), (0, 0.0)],
+        };
+        Ok(Some(positions.into_iter().enumerate().map(vertex).collect()))
+    }
+
+    fn morph(
+        &self,
+        values: &mut [[f32; 3]],
+        offsets_of: impl Fn(&json::mesh::MorphTarget) -> Option<Index<Accessor>>,
+    ) -> Result<()> {
+        let targets = self.primitive.targets.as_deref().unwrap_or_default();
+        self.document.spend(targets.len())?;
+        let weights = self.document.json.nodes[self.node].weights.as_ref().or(self.mesh.weights.as_ref());
+        for (number, (target, &weight)) in targets.iter().zip(weights.into_iter().flatten()).enumerate() {
+            let Some(offsets) = offsets_of(target).filter(|_| weight != 0.0) else { continue };
+            let offsets = self
+                .document
+                .read_exactly::<3>(offsets, values.len())
+                .at(format_args!("morph target {number}"))?;
+            for (value, offset) in values.as_flattened_mut().iter_mut().zip(offsets.as_flattened()) {
+                *value += offset * weight;
+            }
+        }
+        Ok(())
+    }
+
+    fn triangles(&self, vertex_count: usize) -> Result<Vec<[u32; 3]>> {
+        let corner =
+            |[number]: [f32; 1]| index_below(number, vertex_count, "vertex").map(|index| index as u32);
+        let corners: Vec<u32> = match self.primitive.indices {
+            Some(indices) => self.document.read(indices)?.into_iter().map(corner).collect::<Result<_>>()?,
+            None => (0..vertex_count as u32).collect(),
+        };
+        let runs = corners.array_windows();
+        Ok(match known(self.primitive.mode, "primitive mode")? {
+            Mode::Triangles => corners.as_chunks().0.to_vec(),
+            Mode::TriangleStrip => runs
+                .enumerate()
+                .map(|(at, &[a, b, c])| if at % 2 == 0 { [a, b, c] } else { [a, c, b] })
+                .collect(),
+            Mode::TriangleFan => runs.map(|&[_, b, c]| [b, c, corners[0]]).collect(),
+            Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip => Vec::new(),
+        })
+    }
+
+    fn map_texture(&self, surface: &mut Surface, vertices: &mut [Vertex]) -> Result<()> {
+        let Some(set) = surface.texture.map(|texture| texture.uv_set) else { return Ok(()) };
+        match self.attribute(Semantic::TexCoords(set), vertices.len())? {
+            Some(uvs) => vertices.iter_mut().zip(uvs).for_each(|(vertex, uv)| vertex.uv = uv.into()),
+            None => {
+                self.document
+                    .warn(format!("node {} has no TEXCOORD_{set}, so its texture was left out", self.node));
+                surface.texture = None;
+            }
+        }
+        Ok(())
+    }
+
+    fn colors(&self, set: u32, count: usize) -> Result<Option<fur::Colors>> {
+        let semantic = Semantic::Colors(set);
+        let Some(accessor) = self.accessor(semantic.clone()) else { return Ok(None) };
+        let has_alpha = self.document.width(accessor)? == 4;
+        let rgba = if has_alpha {
+            self.attribute(semantic, count)?
+        } else {
+            self.attribute(semantic, count)?
+                .map(|rgb| rgb.into_iter().map(|[r, g, b]| [r, g, b, 1.0]).collect())
+        };
+        Ok(rgba.map(|rgba| fur::Colors { set, rgba, has_alpha }))
+    }
+
+    /// Reads the weights and returns the skin's index. Without both a skin and joints, a part is rigid.
+    fn skin(&self, vertices: &mut [Vertex]) -> Result<Option<usize>> {
+        let json = &self.document.json;
+        let (Some(skin), Some(_)) = (json.nodes[self.node].skin, self.accessor(Semantic::Joints(0))) else {
+            return Ok(None);
+        };
+        let joint_count = item(&json.skins, skin, "skin")?.joints.len();
+        ensure!(joint_count > 0, "skin {skin} has no joints");
+        vertices.iter_mut().for_each(|vertex| vertex.influences = Default::default());
+        let mut dropped = false;
+        for set in 0.. {
+            let Some(joints) = self.attribute::<4>(Semantic::Joints(set), vertices.len())? else { break };
+            let weights = self.attribute::<4>(Semantic::Weights(set), vertices.len())?.unwrap_or_default();
+            ensure!(!weights.is_empty(), "JOINTS_{set} has no WEIGHTS_{set}");
+            for (vertex, (joints, weights)) in vertices.iter_mut().zip(joints.into_iter().zip(weights)) {
+                // Exporters leave anything in the joints that have no weight.
+                for (joint, weight) in joints.into_iter().zip(weights).filter(|&(_, weight)| weight > 0.0) {
+                    dropped |= vertex.influence(index_below(joint, joint_count, "joint")? as u16, weight);
+                }
+            }
+        }
+        if dropped {
+            self.document.warn("some vertices follow more than four joints: the heaviest four were kept");
+        }
+        Ok(Some(skin.value()))
+    }
+}
+
+impl Vertex {
+    /// Keeps the heaviest four, and returns whether that left one out.
+    fn influence(&mut self, joint: u16, weight: f32) -> bool {
+        let lightest = self.influences[3].1;
+        if weight > lightest {
+            self.influences[3] = (joint, weight);
+            self.influences.sort_by(|a, b| b.1.total_cmp(&a.1));
+        }
+        lightest > 0.0
+    }
+}
+
+/// The vertices that `triangles` use, which are renumbered to match. Primitives often share one long list.
+fn keep_used(vertices: &[Vertex], triangles: &mut [[u32; 3]]) -> Vec<Vertex> {
+    let mut used = Vec::new();
+    let mut renumbered = vec![None; vertices.len()];
+    for corner in triangles.as_flattened_mut() {
+        let old = *corner as usize;
+        *corner = *renumbered[old].get_or_insert_with(|| {
+            used.push(vertices[old]);
+            used.len() as u32 - 1
+        });
+    }
+    used
+}

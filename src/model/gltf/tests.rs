@@ -1,0 +1,120 @@
+//! What the public API does not show: each vertex's colour, fur length and weights, and the winding.
+
+#[expect(dead_code, reason = "the rest serves the tests of the public API")]
+#[path = "../../../tests/gltf/file.rs"]
+mod file;
+
+use std::io::Cursor;
+
+use file::{File, TRIANGLE};
+use glam::Vec3;
+use serde_json::json;
+
+use super::*;
+
+fn scene(file: &File) -> Scene {
+    Scene::read(&file.glb(), None).unwrap()
+}
+
+fn fur_of_each_part(file: &File) -> Vec<f32> {
+    scene(file).parts.iter().map(|part| part.vertices[0].fur).collect()
+}
+
+fn add_plain_part(file: &mut File, name: &str) {
+    let mesh = file.push("meshes", json!({"name": name, "primitives": [{"attributes": {"POSITION": 0}}]}));
+    let node = file.push("nodes", json!({"mesh": mesh}));
+    file.json["scenes"][0]["nodes"].as_array_mut().unwrap().push(json!(node));
+}
+
+fn textured(image: &[u8]) -> File {
+    let mut file = File::triangle();
+    let view = file.view(image);
+    file.push("images", json!({"name": "hide", "bufferView": view}));
+    file.push("textures", json!({"source": 0}));
+    let texture = json!({"index": 0, "extensions": {"KHR_texture_transform": {"scale": [0.25, 1]}}});
+    let colour = json!({"baseColorFactor": [1, 0.5, 1, 1], "baseColorTexture": texture});
+    file.primitive()["material"] = json!(file.push("materials", json!({"pbrMetallicRoughness": colour})));
+    file.attribute("TEXCOORD_0", "VEC2", &[1.0, 0.5, 2.0, 0.5, 7.0, 0.5]);
+    file
+}
+
+#[test]
+fn albedo_is_vertex_colour_times_factor_times_linear_texture() {
+    let mut png = Cursor::new(Vec::new());
+    image::GrayImage::from_raw(2, 1, vec![255, 128])
+        .unwrap()
+        .write_to(&mut png, image::ImageFormat::Png)
+        .unwrap();
+    let mut file = textured(png.get_ref());
+    file.attribute("COLOR_0", "VEC3", &[1.0, 1.0, 0.25].repeat(3));
+    for (vertex, texel) in scene(&file).parts[0].vertices.iter().zip([1.0, 0.608, 0.216]) {
+        assert!(vertex.albedo.abs_diff_eq(Vec3::new(1.0, 0.5, 0.25) * texel, 1e-3), "{}", vertex.albedo);
+    }
+}
+
+#[test]
+fn an_undecodable_texture_is_a_named_warning() {
+    let scene = scene(&textured(b"not a picture"));
+    assert!(scene.warnings.iter().any(|warning| warning.contains(r#"image 0 "hide""#)));
+    assert_eq!(scene.parts[0].vertices[0].albedo, Vec3::new(1.0, 0.5, 1.0));
+}
+
+#[test]
+fn beside_painted_alpha_unpainted_parts_are_bald() {
+    let mut file = File::triangle();
+    file.attribute("COLOR_0", "VEC4", &[0.5; 12]);
+    add_plain_part(&mut file, "Sphere");
+    assert_eq!(fur_of_each_part(&file), [0.5, 0.0]);
+    assert_eq!(scene(&file).fur_length_source, FurLengthSource::Color0Alpha);
+    assert!(scene(&file).warnings.is_empty());
+}
+
+#[test]
+fn paint_is_found_behind_a_white_placeholder() {
+    let mut file = File::triangle();
+    file.attribute("COLOR_0", "VEC4", &[1.0; 12]);
+    file.attribute("COLOR_1", "VEC4", &[0.25; 12]);
+    let scene = scene(&file);
+    let vertex = scene.parts[0].vertices[0];
+    assert_eq!((vertex.albedo, vertex.fur), (Vec3::ONE, 0.25));
+    assert_eq!(scene.fur_length_source, FurLengthSource::Color1Alpha);
+}
+
+#[test]
+fn without_paint_names_decide_and_a_warning_says_how_to_export() {
+    let mut file = File::triangle();
+    for name in ["Eye.L", "frontClaws", "TEETH_01", "Eyebrow", "body_no_eyes"] {
+        add_plain_part(&mut file, name);
+    }
+    assert_eq!(fur_of_each_part(&file), [1.0, 0.0, 0.0, 0.0, 1.0, 1.0]);
+    assert!(scene(&file).warnings[0].contains("Blender"));
+}
+
+#[test]
+fn strips_and_fans_face_one_way_and_a_mirror_keeps_them_outward() {
+    let strip = [&TRIANGLE[..], &[1.0, 1.0, 0.0]].concat();
+    let fan = [&TRIANGLE[..], &[-1.0, 0.0, 0.0]].concat();
+    for (mode, positions, mirror) in [(5, &strip, 1), (6, &fan, 1), (5, &strip, -1)] {
+        let mut file = File::triangle();
+        file.attribute("POSITION", "VEC3", positions);
+        file.primitive()["mode"] = json!(mode);
+        file.json["nodes"][0]["scale"] = json!([mirror, 1, 1]);
+        let part = &scene(&file).parts[0];
+        let facing = |triangle: &[u32; 3]| {
+            let [a, b, c] = triangle.map(|corner| part.vertices[corner as usize].position);
+            (b - a).cross(c - a)
+        };
+        assert_eq!(part.triangles.iter().map(facing).collect::<Vec<_>>(), [Vec3::Z; 2]);
+    }
+}
+
+#[test]
+fn the_heaviest_four_weights_are_kept_with_a_warning() {
+    let mut file = File::arm();
+    file.attribute("WEIGHTS_0", "VEC4", &[0.1, 0.05, 0.15, 0.3].repeat(3));
+    file.attribute("JOINTS_1", "VEC4", &[1.0, 99.0, 0.0, 0.0].repeat(3));
+    file.attribute("WEIGHTS_1", "VEC4", &[0.4, 0.0, 0.0, 0.0].repeat(3));
+    let scene = scene(&file);
+    assert_eq!(scene.parts[0].vertices[0].influences, [(1, 0.4), (0, 0.3), (0, 0.15), (1, 0.1)]);
+    assert!(scene.warnings.iter().any(|warning| warning.contains("more than four")));
+}

@@ -1,0 +1,35 @@
+//! Loads files built on the spot, and checks shapes, poses and refusals.
+
+mod bad_input;
+mod clips;
+mod file;
+mod shapes;
+mod uris;
+
+use file::File;
+use glam::Vec3;
+use pelage::{Bounds, Model};
+
+impl File {
+    #[track_caller]
+    fn load(&self) -> Model {
+        Model::from_gltf(&self.glb()).unwrap()
+    }
+
+    #[track_caller]
+    fn rest_bounds(&self) -> Bounds {
+        let model = self.load();
+        model.bounds(&model.skeleton().rest())
+    }
+}
+
+#[track_caller]
+fn assert_near(actual: Vec3, expected: [f32; 3]) {
+    assert!(actual.abs_diff_eq(expected.into(), 1e-4), "{actual} is not {expected:?}");
+}
+
+#[track_caller]
+fn assert_refused<T>(result: pelage::Result<T>, words: &str) {
+    let Err(error) = result else { panic!("accepted, but should say {words:?}") };
+    assert!(error.to_string().contains(words), "{error:?} does not say {words:?}");
+}
