@@ -140,7 +140,11 @@ impl Shared {
             depth_stencil: Some(wgpu::DepthStencilState {
                 format: self.target.depth,
                 depth_write_enabled: Some(!outer),
-                depth_compare: Some(if self.target.reversed_depth { wgpu::CompareFunction::Greater } else { wgpu::CompareFunction::Less }),
+                depth_compare: Some(if self.target.reversed_depth {
+                    wgpu::CompareFunction::Greater
+                } else {
+                    wgpu::CompareFunction::Less
+                }),
                 stencil: Default::default(),
                 bias: Default::default(),
             }),

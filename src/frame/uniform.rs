@@ -11,7 +11,12 @@ use crate::error::ensure;
 /// How fast the wind swings in x and in z, in radians a second.
 const WIND_RATES: Vec2 = Vec2::new(1.7, 1.3);
 
-pub(super) fn uniform(target: Target, camera: &Camera, environment: &Environment, settings: &Settings) -> Result<gpu::View> {
+pub(super) fn uniform(
+    target: Target,
+    camera: &Camera,
+    environment: &Environment,
+    settings: &Settings,
+) -> Result<gpu::View> {
     let &Camera { view_from_world, clip_from_view, size } = camera;
     let &Environment { to_sun, sun, sky, ground, wind, time } = environment;
     let &Settings { method, culling, mesh_error, outer_shells, samples_per_shell, outer_triangles } =
@@ -22,7 +27,7 @@ pub(super) fn uniform(target: Target, camera: &Camera, environment: &Environment
     let [x, y, z, w] = [0, 1, 2, 3].map(|row| clip_from_world.row(row));
     let perspective = w.xyz() != Vec3::ZERO;
     let deeper = if target.reversed_depth { -z } else { z };
-let forward = if perspective { w } else { deeper }.xyz().normalize();
+    let forward = if perspective { w } else { deeper }.xyz().normalize();
     let handedness = Mat3::from_cols(x.xyz(), y.xyz(), forward).determinant();
 
     let usable = eye.is_finite() && clip_from_world.is_finite() && handedness.is_normal();

@@ -14,9 +14,9 @@ pub use bounds::Bounds;
 pub use clip::Clip;
 pub use gltf::FurLengthSource;
 pub use lod::Level;
-pub use skeleton::{Joint, Skeleton};
 pub use mesh::Mesh;
 pub(crate) use mesh::{MAX_VERTICES, Vertex};
+pub use skeleton::{Joint, Skeleton};
 use surface::Surface;
 
 use crate::Result;
@@ -72,7 +72,6 @@ impl Model {
         self.skeleton.place(placement);
         Ok(self)
     }
-
 
     /// The mesh levels, from the full mesh to the coarsest.
     pub fn levels(&self) -> &[Level] {

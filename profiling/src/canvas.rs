@@ -1,0 +1,100 @@
+//! Textures to draw in, and the way back from them to a picture.
+
+use anyhow::{Context, Result, ensure};
+use glam::{UVec2, Vec3};
+use image::RgbImage;
+use pelage::{Target, View};
+use wgpu::{TextureFormat, TextureUsages};
+
+use crate::Gpu;
+
+/// A colour and a depth texture.
+pub struct Canvas {
+    color: wgpu::TextureView,
+    depth: wgpu::TextureView,
+}
+
+impl Canvas {
+    /// The formats of every canvas. Reversed depth stays exact across a herd of any size.
+    pub const TARGET: Target = Target {
+        color: TextureFormat::Rgba8UnormSrgb,
+        depth: TextureFormat::Depth32Float,
+        reversed_depth: true,
+    };
+
+    /// A canvas of `size` pixels.
+    pub fn new(gpu: &Gpu, size: UVec2) -> Result<Self> {
+        let most = gpu.device.limits().max_texture_dimension_2d;
+        ensure!(
+            size.min_element() >= 1 && size.max_element() <= most,
+            "each side must be from 1 to {most} pixels"
+        );
+        let texture = |format, usage| {
+            let descriptor = wgpu::TextureDescriptor {
+                label: Some("canvas"),
+                size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
+                mip_level_count: 1,
+                sample_count: 1,
+                dimension: wgpu::TextureDimension::D2,
+                format,
+                usage: usage | TextureUsages::RENDER_ATTACHMENT,
+                view_formats: &[],
+            };
+            gpu.device.create_texture(&descriptor).create_view(&Default::default())
+        };
+        Ok(Self {
+            color: texture(Self::TARGET.color, TextureUsages::COPY_SRC),
+            depth: texture(Self::TARGET.depth, TextureUsages::empty()),
+        })
+    }
+
+    /// Records a pass that clears to `background` and draws a prepared view.
+    pub fn draw(&self, encoder: &mut wgpu::CommandEncoder, view: &View, background: Vec3) {
+        let [r, g, b] = background.as_dvec3().to_array();
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("canvas"),
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: &self.color,
+                depth_slice: None,
+                resolve_target: None,
+                ops: wgpu::Operations {
+                    load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }),
+                    store: wgpu::StoreOp::Store,
+                },
+            })],
+            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+                view: &self.depth,
+                depth_ops: Some(wgpu::Operations {
+                    load: wgpu::LoadOp::Clear(0.0),
+                    store: wgpu::StoreOp::Discard,
+                }),
+                stencil_ops: None,
+            }),
+            ..Default::default()
+        });
+        view.draw_opaque(&mut pass);
+        view.draw_blended(&mut pass);
+    }
+
+    /// Waits for the picture, in sRGB.
+    pub fn read(&self, gpu: &Gpu) -> Result<RgbImage> {
+        let texture = self.color.texture();
+        let (width, height) = (texture.width(), texture.height());
+        let stride = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("picture"),
+            size: u64::from(stride) * u64::from(height),
+            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
+            mapped_at_creation: false,
+        });
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
+        let mut encoder = gpu.encoder();
+        let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
+        encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
+        encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., drop);
+        gpu.finish(encoder)?;
+        let bytes = buffer.get_mapped_range(..).context("the GPU did not return the picture")?;
+        let channel = |x, y, channel| bytes[(y * stride + 4 * x + channel) as usize];
+        Ok(RgbImage::from_fn(width, height, |x, y| [0, 1, 2].map(|c| channel(x, y, c)).into()))
+    }
+}

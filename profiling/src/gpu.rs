@@ -1,0 +1,55 @@
+//! A device without a window.
+
+use anyhow::{Context, Result};
+use pelage::{Counters, Renderer, View};
+
+use crate::Canvas;
+
+const NO_ADAPTER: &str = "no GPU adapter was found. Without a GPU, install a software driver \
+    (Debian and Ubuntu: mesa-vulkan-drivers), or put scripts/with-gpu before the command to have that done";
+
+/// A device with the default limits and no optional feature, and a renderer for [`Canvas`]es.
+pub struct Gpu {
+    /// The adapter's name.
+    pub adapter: String,
+    /// The device.
+    pub device: wgpu::Device,
+    /// Its queue.
+    pub queue: wgpu::Queue,
+    /// Pipelines for [`Canvas::TARGET`].
+    pub renderer: Renderer,
+}
+
+impl Gpu {
+    /// Opens the fastest adapter. `WGPU_BACKEND` and `WGPU_POWER_PREF` change the choice.
+    pub fn new() -> Result<Self> {
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        let power_preference =
+            wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
+        let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
+        let adapter = pollster::block_on(instance.request_adapter(&options)).context(NO_ADAPTER)?;
+        let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
+        let renderer = Renderer::new(&device, &queue, Canvas::TARGET)?;
+        Ok(Self { adapter: adapter.get_info().name, device, queue, renderer })
+    }
+
+    /// A new command encoder.
+    pub fn encoder(&self) -> wgpu::CommandEncoder {
+        self.device.create_command_encoder(&Default::default())
+    }
+
+    /// Submits the encoder's work, and waits until the GPU is idle.
+    pub fn finish(&self, encoder: wgpu::CommandEncoder) -> Result<()> {
+        self.queue.submit([encoder.finish()]);
+        self.device.poll(wgpu::PollType::wait_indefinitely())?;
+        Ok(())
+    }
+
+    /// Waits for the counters of the view's last frame.
+    pub fn counters(&self, view: &View) -> Result<Counters> {
+        let mut encoder = self.encoder();
+        let pending = view.read_counters(&mut encoder);
+        self.finish(encoder)?;
+        pending.get().context("the GPU did not return the counters")
+    }
+}

@@ -1,0 +1,12 @@
+//! The workbench behind the `pelage` program, and the host that the library's tests and benchmarks draw in.
+
+mod canvas;
+mod gpu;
+pub mod inspect;
+pub mod render;
+pub mod scene;
+mod stage;
+
+pub use canvas::Canvas;
+pub use gpu::Gpu;
+pub use stage::Stage;

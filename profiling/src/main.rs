@@ -1,0 +1,94 @@
+//! The `pelage` program.
+
+mod args;
+
+use std::io::{Write, stdout};
+use std::path::Path;
+use std::process::ExitCode;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use args::{Args, Command, Inspect, Render};
+use clap::Parser;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use pelage_cli::inspect::Report;
+use pelage_cli::render::shoot;
+use pelage_cli::scene::{Scene, load_model};
+use pelage_cli::{Gpu, Stage};
+
+fn main() -> ExitCode {
+    let done = match Args::parse().command {
+        None => render(&Render::parse_from(["render", "--frames", "10"])),
+        Some(Command::Render(options)) => render(&options),
+        Some(Command::Inspect(options)) => inspect(&options),
+    };
+    done.inspect_err(|error| eprintln!("error: {error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+fn render(options: &Render) -> Result<()> {
+    let mut scene = options.input.as_deref().map_or_else(|| Ok(Scene::built_in()), Scene::open)?;
+    for herd in &mut scene.herds {
+        herd.clip = options.clip.clone().or(herd.clip.take());
+    }
+    options.check_outputs()?;
+    let (gpu, starting) = timed(Gpu::new)?;
+    let (mut stage, loading) = timed(|| Stage::new(&gpu, &scene))?;
+    stage.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    stage.view.settings.method = options.method;
+    stage.view.settings.culling = !options.no_cull;
+
+    let style = ProgressStyle::with_template("drawing {wide_bar} {percent}%, {eta} left")?;
+    let progress = ProgressBar::new(1).with_style(style).with_finish(ProgressFinish::AndClear);
+    let shot = shoot(&gpu, &mut stage, options.size, options.time, options.frames, &progress)?;
+    drop(progress);
+    let output = options.output.display();
+    let save = || shot.picture.save_with_format(&options.output, image::ImageFormat::Png);
+    let ((), saving) = timed(|| save().with_context(|| format!("cannot write {output}")))?;
+
+    let (counters, frame_ms) = (&shot.counters, shot.median_ms(|time| time.total));
+    let visible = stage.visible(counters);
+    if let Some(path) = &options.stats {
+        let stats = serde_json::json!({
+            "adapter": gpu.adapter,
+            "creatures": stage.creatures,
+            "visible": visible,
+            "triangles": counters.triangles,
+            "outer_triangles": counters.outer_triangles,
+            "draws": counters.draws,
+            "creatures_without_room": counters.creatures_without_room,
+            "triangles_without_room": counters.triangles_without_room,
+            "frame_ms": frame_ms,
+        });
+        std::fs::write(path, format!("{stats:#}\n"))
+            .with_context(|| format!("cannot write {}", path.display()))?;
+    }
+
+    let mut out = stdout().lock();
+    writeln!(out, "{output}: {visible} of {} creatures in view, on {}", stage.creatures, gpu.adapter)?;
+    writeln!(out, "{} triangles in {} draws", counters.triangles, counters.draws)?;
+    for (what, ms) in [
+        ("starting the GPU", starting),
+        ("loading the scene", loading),
+        ("first frame", shot.times[0].total.as_secs_f64() * 1e3),
+        ("a frame (median)", frame_ms),
+        ("  animating", shot.median_ms(|time| time.animate)),
+        ("  culling and drawing", shot.median_ms(|time| time.total - time.animate)),
+        ("saving", saving),
+    ] {
+        writeln!(out, "{what:<22}{ms:9.2} ms")?;
+    }
+    Ok(())
+}
+
+fn inspect(options: &Inspect) -> Result<()> {
+    let model = load_model(Path::new(""), &options.model)?;
+    let report = Report::new(&model, options.clip.as_deref(), options.time)?;
+    let text = if options.json { serde_json::to_string_pretty(&report)? + "\n" } else { report.to_string() };
+    Ok(stdout().write_all(text.as_bytes())?)
+}
+
+/// The work's result, and its milliseconds.
+fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<(T, f64)> {
+    let start = Instant::now();
+    Ok((work()?, start.elapsed().as_secs_f64() * 1e3))
+}

@@ -1,0 +1,164 @@
+//! Scene files: a camera, a stage and herds, in TOML. `docs/program.md` describes the format.
+
+mod coat;
+mod values;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use glam::{Affine3A, Quat, Vec2, Vec3, Vec4};
+use pelage::Model;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+pub use coat::CoatChoice;
+use values::{clip, color, count, field_of_view, finite, places, point, positive};
+
+/// A scene file's contents.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Scene {
+    /// Where it is seen from.
+    pub camera: Camera,
+    /// What surrounds the creatures.
+    pub stage: Surroundings,
+    /// The creatures.
+    #[serde(rename = "herd")]
+    pub herds: Vec<Herd>,
+    /// What its paths are relative to.
+    #[serde(skip)]
+    pub folder: PathBuf,
+}
+
+/// The `[camera]` table.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Camera {
+    /// By default, far enough away to show every creature.
+    #[serde(deserialize_with = "point")]
+    pub eye: Option<Vec3>,
+    /// By default, the middle of the creatures.
+    #[serde(deserialize_with = "point")]
+    pub target: Option<Vec3>,
+    /// Vertical, in degrees.
+    #[serde(deserialize_with = "field_of_view")]
+    pub fov: f32,
+}
+
+/// The `[stage]` table.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Surroundings {
+    /// Linear RGB.
+    #[serde(deserialize_with = "color")]
+    pub background: Vec3,
+    /// Whether there is a floor at y = 0.
+    pub ground: bool,
+    /// Must be false: the stage casts no shadows.
+    #[serde(deserialize_with = "values::unavailable")]
+    pub shadows: bool,
+    /// The wind's strength.
+    #[serde(deserialize_with = "finite")]
+    pub wind: f32,
+}
+
+/// A `[[herd]]` table: creatures of one model, coat and clip.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Herd {
+    /// A glTF file, or `fox` for the built-in creature.
+    pub model: PathBuf,
+    /// Of the rest pose, in metres.
+    #[serde(default, deserialize_with = "positive")]
+    pub height: Option<f32>,
+    /// A preset, a coat file, or a table.
+    #[serde(default)]
+    pub coat: CoatChoice,
+    /// A name or an index. By default, the model's walk if it has one.
+    #[serde(default, deserialize_with = "clip")]
+    pub clip: Option<String>,
+    /// How many evenly spaced phases of the clip the creatures share.
+    #[serde(default, deserialize_with = "count::<_, 1>")]
+    pub poses: Option<usize>,
+    /// Each creature's x, y, z and yaw in degrees.
+    #[serde(default, deserialize_with = "places")]
+    pub at: Option<Vec<Vec4>>,
+    /// In place of `at`, how many to scatter over a square.
+    #[serde(default, deserialize_with = "count::<_, 0>")]
+    pub count: Option<usize>,
+    /// Metres between scattered creatures.
+    #[serde(default, deserialize_with = "positive")]
+    pub spacing: Option<f32>,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        Self { eye: None, target: None, fov: 50.0 }
+    }
+}
+
+impl Default for Surroundings {
+    fn default() -> Self {
+        Self { background: Vec3::new(0.1, 0.2, 0.12), ground: false, shadows: false, wind: 0.0 }
+    }
+}
+
+impl Scene {
+    /// The herd of 500 that the program renders by default.
+    pub fn built_in() -> Self {
+        toml::from_str(include_str!("../../scenes/herd.toml")).expect("the built-in scene is tested")
+    }
+
+    /// Reads a `.toml` file as a scene. Anything else is a model, and makes a scene of one creature.
+    pub fn open(path: &Path) -> Result<Self> {
+        if !is_toml(path) {
+            return Ok(Self {
+                herds: vec![Herd { model: path.into(), ..Herd::default() }],
+                ..Self::default()
+            });
+        }
+        Ok(Self { folder: path.parent().unwrap_or(path).into(), ..read_toml(path)? })
+    }
+}
+
+impl Herd {
+    /// Each creature's transform.
+    pub fn transforms(&self) -> Result<Vec<Affine3A>> {
+        let scattered = self.count.is_some() || self.spacing.is_some();
+        ensure!(self.at.is_none() || !scattered, "give either `at`, or `count` and `spacing`, but not both");
+        let places =
+            self.at.clone().unwrap_or_else(|| scatter(self.count.unwrap_or(1), self.spacing.unwrap_or(2.0)));
+        let transform = |at: Vec4| {
+            Affine3A::from_rotation_translation(Quat::from_rotation_y(at.w.to_radians()), at.truncate())
+        };
+        Ok(places.into_iter().map(transform).collect())
+    }
+}
+
+/// Loads a glTF file relative to `folder`, or the built-in creature of that name.
+pub fn load_model(folder: &Path, name: &Path) -> Result<Model> {
+    Ok(if name == "fox" { pelage::samples::fox() } else { Model::load(folder.join(name))? })
+}
+
+/// A loose grid around the origin, all heading roughly the same way.
+fn scatter(count: usize, spacing: f32) -> Vec<Vec4> {
+    let columns = (count as f32).sqrt().ceil().max(1.0) as usize;
+    let middle = (Vec2::new(columns as f32, count.div_ceil(columns) as f32) - 1.0) / 2.0;
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut wander = move || if count > 1 { random.f32() - 0.5 } else { 0.0 };
+    let place = |i: usize| {
+        let cell = Vec2::new((i % columns) as f32, (i / columns) as f32);
+        let spot = (cell - middle + 0.4 * Vec2::new(wander(), wander())) * spacing;
+        Vec4::new(spot.x, 0.0, spot.y, 70.0 + 50.0 * wander())
+    };
+    (0..count).map(place).collect()
+}
+
+fn is_toml(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+}
+
+fn read_toml<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    let text = std::fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
+    toml::from_str(&text).with_context(|| path.display().to_string())
+}

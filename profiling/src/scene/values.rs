@@ -1,0 +1,72 @@
+//! Range checks made while a file is parsed, so that the error shows the value's line.
+
+use glam::{Vec3, Vec4};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+
+/// As many creatures as a crowd holds.
+const MAX_COUNT: usize = 1 << 20;
+
+fn checked<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    input: D,
+    holds: impl Fn(&T) -> bool,
+    expected: &str,
+) -> Result<T, D::Error> {
+    Some(T::deserialize(input)?).filter(holds).ok_or_else(|| Error::custom(format!("expected {expected}")))
+}
+
+/// Exactly `N` finite numbers. Read straight into an array, a longer list would lose its end unseen.
+fn numbers<'de, D: Deserializer<'de>, const N: usize>(
+    input: D,
+    least: f32,
+    expected: &str,
+) -> Result<[f32; N], D::Error> {
+    let holds = |list: &Vec<f32>| list.len() == N && list.iter().all(|x| (least..=f32::MAX).contains(x));
+    checked(input, holds, expected).map(|list| std::array::from_fn(|i| list[i]))
+}
+
+pub fn finite<'de, D: Deserializer<'de>>(input: D) -> Result<f32, D::Error> {
+    checked(input, |x: &f32| x.is_finite(), "a finite number")
+}
+
+pub fn positive<'de, D: Deserializer<'de>>(input: D) -> Result<Option<f32>, D::Error> {
+    checked(input, |x: &f32| x.is_finite() && *x > 0.0, "a number above 0").map(Some)
+}
+
+pub fn field_of_view<'de, D: Deserializer<'de>>(input: D) -> Result<f32, D::Error> {
+    checked(input, |x: &f32| *x > 0.0 && *x < 180.0, "degrees, above 0 and below 180")
+}
+
+pub fn count<'de, D: Deserializer<'de>, const LEAST: usize>(input: D) -> Result<Option<usize>, D::Error> {
+    let expected = format!("a whole number from {LEAST} to {MAX_COUNT}");
+    let holds = |x: &f64| x.fract() == 0.0 && (LEAST as f64..=MAX_COUNT as f64).contains(x);
+    checked(input, holds, &expected).map(|x| Some(x as usize))
+}
+
+pub fn point<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Vec3>, D::Error> {
+    numbers(input, f32::MIN, "three finite numbers: x, y and z").map(|xyz| Some(xyz.into()))
+}
+
+pub fn color<'de, D: Deserializer<'de>>(input: D) -> Result<Vec3, D::Error> {
+    numbers(input, 0.0, "three numbers from 0 up: red, green and blue").map(Vec3::from)
+}
+
+pub fn places<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Vec<Vec4>>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(transparent)]
+    struct Place(#[serde(deserialize_with = "place")] Vec4);
+
+    fn place<'de, D: Deserializer<'de>>(input: D) -> Result<Vec4, D::Error> {
+        numbers(input, f32::MIN, "four finite numbers: x, y, z and yaw").map(Vec4::from)
+    }
+    Ok(Some(Vec::deserialize(input)?.into_iter().map(|Place(place)| place).collect()))
+}
+
+pub fn clip<'de, D: Deserializer<'de>>(input: D) -> Result<Option<String>, D::Error> {
+    let value = checked(input, |x: &toml::Value| x.is_str() || x.is_integer(), "a clip's name or index")?;
+    Ok(Some(value.as_str().map_or_else(|| value.to_string(), Into::into)))
+}
+
+pub fn unavailable<'de, D: Deserializer<'de>>(input: D) -> Result<bool, D::Error> {
+    checked(input, |on: &bool| !on, "false: this version cannot draw that")
+}

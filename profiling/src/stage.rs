@@ -1,0 +1,176 @@
+//! A scene brought to life: its crowd, its clips and its camera.
+
+use std::collections::HashMap;
+
+use anyhow::{Context, Result, ensure};
+use glam::camera::rh::{proj::directx, view};
+use glam::{UVec2, Vec3};
+use pelage::{
+    Bounds, Camera, Clip, Coat, Counters, Creature, Crowd, Mesh, Model, ModelId, PoseId, Skeleton, View,
+};
+
+use crate::Gpu;
+use crate::scene::{Herd, Scene, load_model};
+
+const NEAR_PLANE: f32 = 0.01;
+/// Where the camera stands by default, seen from its target.
+const VIEWPOINT: Vec3 = Vec3::new(0.25, 0.3, 1.0);
+const DEFAULT_POSES: usize = 16;
+
+/// A scene on the GPU, with the view that draws it.
+pub struct Stage {
+    /// The scene as it was read. Its camera and surroundings may be changed.
+    pub scene: Scene,
+    /// The creatures, and the ground if there is one.
+    pub crowd: Crowd,
+    /// The view that draws them.
+    pub view: View,
+    /// How many creatures the herds have.
+    pub creatures: usize,
+    /// What the model loader had to say.
+    pub warnings: Vec<String>,
+    animations: Vec<Animation>,
+    bounds: Option<Bounds>,
+    ground: Option<ModelId>,
+}
+
+/// The poses that show evenly spaced phases of one clip.
+struct Animation {
+    skeleton: Skeleton,
+    clip: Clip,
+    poses: Vec<PoseId>,
+}
+
+impl Stage {
+    /// Loads the scene's models and coats, and places its creatures.
+    pub fn new(gpu: &Gpu, scene: &Scene) -> Result<Self> {
+        let mut stage = Self {
+            scene: scene.clone(),
+            crowd: Crowd::new(&gpu.device, &gpu.queue),
+            view: View::new(&gpu.renderer),
+            creatures: 0,
+            warnings: Vec::new(),
+            animations: Vec::new(),
+            bounds: None,
+            ground: None,
+        };
+        let mut species = HashMap::new();
+        for (index, herd) in scene.herds.iter().enumerate() {
+            let mut add = || {
+                let key = (&herd.model, herd.height.map(f32::to_bits));
+                if !species.contains_key(&key) {
+                    species.insert(key, stage.add_species(herd)?);
+                }
+                stage.add_herd(herd, &species[&key])
+            };
+            add().with_context(|| format!("herd {}", index + 1))?;
+        }
+        if scene.stage.ground {
+            stage.add_ground()?;
+        }
+        Ok(stage)
+    }
+
+    fn add_species(&mut self, herd: &Herd) -> Result<(Model, ModelId)> {
+        let model = load_model(&self.scene.folder, &herd.model)?;
+        self.warnings
+            .extend(model.warnings().iter().map(|warning| format!("{}: {warning}", herd.model.display())));
+        // Files come in all units. One that cannot be in metres is brought to an animal's size.
+        let size = model.bounds(&model.skeleton().rest())?.size();
+        let in_metres = (0.1..=10.0).contains(&size.max_element()) || size.y == 0.0;
+        let height = herd.height.or((!in_metres).then(|| 1.5 * size.y / size.max_element()));
+        let model = if let Some(height) = height { model.with_height(height)? } else { model };
+        let id = self.crowd.add_model(&model)?;
+        Ok((model, id))
+    }
+
+    fn add_herd(&mut self, herd: &Herd, (model, id): &(Model, ModelId)) -> Result<()> {
+        let transforms = herd.transforms()?;
+        let coat = self.crowd.add_coat(&herd.coat.load(&self.scene.folder)?)?;
+        let rest = model.skeleton().rest();
+        let clip = match &herd.clip {
+            Some(name) => Some(model.clip(name)?),
+            None => model.clips().iter().find(|clip| clip.name().eq_ignore_ascii_case("walk")),
+        };
+        let phases = clip.map_or(0, |_| herd.poses.unwrap_or(DEFAULT_POSES).min(transforms.len()));
+        let poses = (0..phases).map(|_| self.crowd.add_pose(*id, &rest)).collect::<Result<Vec<_>, _>>()?;
+
+        let body = model.bounds(&rest)?;
+        let mut round_robin = poses.iter().copied().cycle();
+        for &transform in &transforms {
+            self.crowd.add_creature(Creature {
+                pose: round_robin.next(),
+                transform,
+                ..Creature::new(*id, coat)
+            })?;
+        }
+        self.bounds =
+            transforms.iter().map(|&at| body.transformed(at)).chain(self.bounds).reduce(Bounds::union);
+        self.creatures += transforms.len();
+        self.animations.extend(clip.map(|clip| Animation {
+            skeleton: model.skeleton().clone(),
+            clip: clip.clone(),
+            poses,
+        }));
+        Ok(())
+    }
+
+    fn add_ground(&mut self) -> Result<()> {
+        let (center, radius) = self.extent();
+        let corner =
+            |[x, z]: [f32; 2]| (center.with_y(0.0) + Vec3::new(x, 0.0, z) * (radius + 1000.0)).to_array();
+        let model = self.crowd.add_model(&Model::from_mesh(Mesh {
+            positions: &[[-1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [1.0, -1.0]].map(corner),
+            indices: &[0, 1, 2, 0, 2, 3],
+            colors: &[[0.15, 0.2, 0.075, 0.0]; 4],
+            ..Mesh::default()
+        })?)?;
+        let coat = self.crowd.add_coat(&Coat::default())?;
+        self.crowd.add_creature(Creature::new(model, coat))?;
+        self.ground = Some(model);
+        Ok(())
+    }
+
+    /// How many creatures passed the cull. To the library, the ground is one more.
+    pub fn visible(&self, counters: &Counters) -> u32 {
+        counters.visible - u32::from(counters.batches.iter().any(|batch| Some(batch.model) == self.ground))
+    }
+
+    /// The centre and radius of a ball around the creatures.
+    fn extent(&self) -> (Vec3, f32) {
+        self.bounds.map_or((Vec3::ZERO, 1.0), |bounds| (bounds.center(), bounds.size().length() / 2.0))
+    }
+
+    /// Poses every creature, and sets the wind, for `time` seconds.
+    pub fn animate(&mut self, time: f32) -> Result<()> {
+        self.view.environment.time = time;
+        self.view.environment.wind = self.scene.stage.wind;
+        for Animation { skeleton, clip, poses } in &self.animations {
+            for (index, &pose) in poses.iter().enumerate() {
+                let phase = clip.duration() * index as f32 / poses.len() as f32;
+                self.crowd.set_pose(pose, &skeleton.sample(clip, time + phase))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The scene's camera, for a picture of `size` pixels.
+    pub fn camera(&self, size: UVec2) -> Result<Camera> {
+        let (center, radius) = self.extent();
+        let (fov, aspect) = (self.scene.camera.fov.to_radians(), size.x as f32 / size.y as f32);
+        let target = self.scene.camera.target.unwrap_or(center);
+        let narrowest = ((fov / 2.0).tan() * aspect.min(1.0)).atan();
+        let eye = self.scene.camera.eye.unwrap_or(target + VIEWPOINT.normalize() * radius / narrowest.sin());
+        ensure!(eye != target, "the camera's eye and target must be apart");
+        let straight_down = (target - eye).normalize().y.abs() > 0.9999;
+        Ok(Camera {
+            view_from_world: view::look_at_mat4(
+                eye,
+                target,
+                if straight_down { Vec3::NEG_Z } else { Vec3::Y },
+            ),
+            clip_from_view: directx::perspective_infinite_reverse(fov, aspect, NEAR_PLANE),
+            size,
+        })
+    }
+}
