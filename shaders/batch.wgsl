@@ -29,7 +29,7 @@ fn plan(@builtin(local_invocation_index) thread: u32) {
     var entry = MAX_NEAR + prefix_sum(thread, count).x;
     for (var batch = own.x; batch < own.y; batch++) {
         batches[batch].first_entry = entry;
-        batches[batch].index_count = levels[batch / 2].index_count;
+        batches[batch].index_count = level_of(batch).index_count;
         batches[batch].first_index = first_index(batch);
         entry += atomicLoad(&batches[batch].instance_count);
     }
@@ -46,14 +46,15 @@ fn scatter(@builtin(global_invocation_id) id: vec3u) {
     }
     let pick = picks[id.x];
     let entry = batches[pick.batch].first_entry + pick.slot;
-    if uses_plain_shells() {
-        for (var shell = 0u; shell <= u32(pick.shells); shell++) {
-            entries[entry + shell] = Entry(id.x, pick.shells, shell);
+    var shells = pick.shells;
+    if wants_outer_shells(pick) {
+        if pick.priority >= tally.least_priority {
+            near.unsorted[atomicAdd(&tally.near, 1)] = id.x;
+        } else {
+            shells = 0.0;
         }
-    } else if pick.shells > 0.0 && pick.priority >= tally.least_priority {
-        entries[entry] = Entry(id.x, pick.shells, 0);
-        near.unsorted[atomicAdd(&tally.near, 1)] = id.x;
-    } else {
-        entries[entry] = Entry(id.x, 0.0, 0);
+    }
+    for (var shell = 0u; shell <= plain_shells(pick); shell++) {
+        entries[entry + shell] = Entry(id.x, shells, shell);
     }
 }

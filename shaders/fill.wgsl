@@ -1,9 +1,6 @@
 // The fragment stages. A filled shell follows its view ray through the coat, so that it shows the strands
 // in the gap below it; a plain shell shows only its own slice.
 
-// Single strands give way to their average between these pixel widths, in cells.
-const STRAND_FADE = vec2f(0.8, 1.6);
-
 // A view ray through a shell, seen from the skin. The skin falls away under it as a parabola.
 struct Ray {
     root: vec3f,
@@ -63,38 +60,80 @@ fn strand_visibility(shell: Shell) -> f32 {
     return 1.0 - smoothstep(STRAND_FADE.x, STRAND_FADE.y, shell.ray_and_pixel.w);
 }
 
+// Bald skin is not darkened, and the shortest fur hardly.
+fn shade(shell: Shell, height: f32) -> f32 {
+    let furry = smoothstep(0.0, 0.2, shell.normal_and_fur.w) * f32(shell.root_and_cells.w > 0.0);
+    return mix(1.0, mix(shell.strand.y, shell.strand.z, height), furry);
+}
+
 fn lit(shell: Shell, height: f32) -> vec3f {
-    // Skin is dark under fur, and plain where it is bald.
-    let furry = smoothstep(0.0, 0.05, shell.normal_and_fur.w) * f32(shell.root_and_cells.w > 0.0);
-    let shade = mix(1.0, mix(shell.strand.y, shell.strand.z, height), furry);
-    return light(shell.albedo * shade, normalize(shell.normal_and_fur.xyz));
+    return light(shell.albedo * shade(shell, height), normalize(shell.normal_and_fur.xyz));
+}
+
+// The whole coat along one ray, on average.
+struct Average {
+    // Cells that the ray crosses for a unit of height.
+    slope: f32,
+    // The mean height of a pixel's hits, and its standard deviation from pixel to pixel.
+    height: f32,
+    spread: f32,
+}
+
+fn average(shell: Shell, ray: Ray) -> Average {
+    let tip = tip_height(shell.normal_and_fur.w);
+    let slope = distance(follow(ray, ray.height + 0.2).xyz, ray.root) / 0.2;
+    let height = expect(tip, 0.0, slope * tip, shell.strand.x, 1.0).height;
+    // Hits scatter in proportion to their depth, and a pixel averages more of them the wider it is.
+    let pixel = shell.ray_and_pixel.w;
+    return Average(slope, height, min(0.42 * (tip - height), 0.24) * sqrt(0.11 + 0.2 / max(pixel * pixel, 0.6)));
 }
 
 // The innermost shell is opaque, and shows the whole coat, above itself as well as below.
 @fragment
 fn fill_coat(shell: Shell) -> @location(0) vec4f {
     let ray = ray_through(shell);
-    let thickness = shell.strand.x;
-    let pixel = shell.ray_and_pixel.w;
-    let tip = tip_height(shell.normal_and_fur.w);
-    let upper = follow(ray, ray.height + 0.2);
-    let slope = distance(upper.xyz, ray.root) / 0.2;
-    let mean = expect(tip, 0.0, slope * tip, thickness, 1.0).height;
-    var height = mean;
-
+    let mean = average(shell, ray);
     let visibility = strand_visibility(shell);
+    var height = mean.height + grain(ray.root, shell.ray_and_pixel.w) * mean.spread * sqrt(1.0 - visibility * visibility);
     if visibility > 0.0 {
+        let thickness = shell.strand.x;
+        let tip = tip_height(shell.normal_and_fur.w);
         // Samples go where hits are likely: past the sparse tips, and not under a coat already solid.
-        let solid = pow(PI / 9.0 * thickness * thickness * (slope + 4.0 * thickness), -1.0 / 3.0);
+        let solid = pow(PI / 9.0 * thickness * thickness * (mean.slope + 4.0 * thickness), -1.0 / 3.0);
         let start = follow(ray, clamp(1.0 - 0.22 * solid, 0.5 * tip, tip));
-        let end = follow(ray, max(max(1.0 - solid, 0.0), start.w - f32(view.samples) * CELLS_PER_SAMPLE / (slope + 1e-3)));
-        let under = expect(end.w, 0.0, slope * end.w, thickness, 0.0);
-        height = mix(mean, over(strands_between(shell, ray, start, end), under).height, visibility);
+        let span = f32(view.samples) * CELLS_PER_SAMPLE / (mean.slope + 1e-3);
+        let end = follow(ray, max(max(1.0 - solid, 0.0), start.w - span));
+        let under = expect(end.w, 0.0, mean.slope * end.w, thickness, 0.0);
+        height += visibility * (over(strands_between(shell, ray, start, end), under).height - mean.height);
     }
-    // Hits spread in proportion to their depth, and a pixel averages more of them the wider it is.
-    let spread = min(0.42 * (tip - mean), 0.24) * sqrt(0.11 + 0.2 / max(pixel * pixel, 0.6));
-    height += grain(ray.root, pixel) * spread * sqrt(1.0 - visibility * visibility);
     return vec4f(lit(shell, height), 1.0);
+}
+
+// The innermost shell of a creature whose strands are all too small to see.
+struct Distant {
+    @builtin(position) clip: vec4f,
+    @location(0) root_and_pixel: vec4f,
+    @location(1) normal_and_shade: vec4f,
+    @location(2) albedo_and_contrast: vec4f,
+}
+
+@vertex
+fn distant_shell(vertex: Vertex, @builtin(instance_index) instance: u32) -> Distant {
+    let shell = lift_inner(vertex, instance);
+    let mean = average(shell, ray_through(shell));
+    let tone = shade(shell, mean.height);
+    return Distant(
+        shell.clip,
+        vec4f(shell.root_and_cells.xyz, shell.ray_and_pixel.w),
+        vec4f(shell.normal_and_fur.xyz, tone),
+        vec4f(shell.albedo, shade(shell, mean.height + mean.spread) - tone),
+    );
+}
+
+@fragment
+fn fill_distant(shell: Distant) -> @location(0) vec4f {
+    let shade = shell.normal_and_shade.w + shell.albedo_and_contrast.w * grain(shell.root_and_pixel.xyz, shell.root_and_pixel.w);
+    return vec4f(light(shell.albedo_and_contrast.rgb * shade, normalize(shell.normal_and_shade.xyz)), 1.0);
 }
 
 // An outer shell shows the strands between itself and the next shell in, premultiplied.
@@ -103,14 +142,14 @@ fn fill_gap(shell: Shell) -> @location(0) vec4f {
     let ray = ray_through(shell);
     let start = vec4f(ray.root, ray.height);
     let end = follow(ray, shell.floor_need_presence.x);
-    var hit = expect(start.w, end.w, distance(start.xyz, end.xyz), shell.strand.x, 0.0);
     let visibility = strand_visibility(shell);
+    // Some pixels hold more strands than others, which keeps the outline ragged when no single one shows.
+    let luck = 1.0 + 0.5 * grain(end.xyz, 1.5 * shell.ray_and_pixel.w);
+    var hit = expect(start.w, end.w, max(luck, 0.0) * distance(start.xyz, end.xyz), shell.strand.x, 0.0);
     if visibility > 0.0 {
         let strands = strands_between(shell, ray, start, end);
         hit = Hit(mix(hit.cover, strands.cover, visibility), mix(hit.height, strands.height, visibility));
     }
-    // The shell's far side is not drawn, and the ray meets as much on its way out as on its way in.
-    hit = over(hit, hit);
     let cover = hit.cover * saturate(shell.floor_need_presence.y) * shell.floor_need_presence.z;
     return vec4f(lit(shell, hit.height / max(hit.cover, 1e-5)) * cover, cover);
 }

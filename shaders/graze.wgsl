@@ -5,7 +5,7 @@
 const TURNED_AWAY = -0.3;
 
 fn triangles_of(pick: Pick) -> u32 {
-    return levels[pick.batch / 2].index_count / 3;
+    return level_of(pick.batch).index_count / 3;
 }
 
 // One invocation places one near creature, by counting those that are drawn before it.
@@ -27,7 +27,7 @@ fn rank(@builtin(global_invocation_id) id: vec3u) {
             first_chunk += divide_up(triangles_of(picks[other]), CHUNK);
         }
     }
-    let first_vertex = levels[pick.batch / 2].first_vertex;
+    let first_vertex = level_of(pick.batch).first_vertex;
     let triangles = triangles_of(pick);
     near.far_to_near[place] = Near(creature, pick.shells, first_index(pick.batch), triangles, first_vertex, first_chunk);
     entries[place] = Entry(creature, pick.shells, first_vertex);
@@ -60,21 +60,20 @@ fn graze(@builtin(global_invocation_id) id: vec3u) {
     }
     let creature = creatures[owner.creature];
     let coat = coats[creature.coat];
-    let outermost = u32(ceil(owner.shells));
-    // A shell is needed wherever the one inside it is.
-    var innermost = outermost + 1;
+    var needed = 0u;
     var most_facing = -1.0;
     for (var corner = 0u; corner < 3; corner++) {
         let tuft = grow(vertices[indices[owner.first_index + 3 * triangle + corner]], creature, coat);
         let stack = stack(tuft, coat, owner.shells);
         let facing = facing(tuft);
-        while innermost > 1 && need(stack, shell_height(stack, f32(innermost - 1), owner.shells), facing) > 0.0 {
-            innermost--;
+        // Outer shells stand clear over more of the body than inner ones.
+        for (var shell = ceil(stack.shells); shell > 0.0 && need(stack, shell, facing) > 0.0; shell -= 1.0) {
+            needed |= 1u << u32(shell - 1.0);
         }
         most_facing = max(most_facing, facing);
     }
-    for (var shell = innermost; shell <= outermost && most_facing > TURNED_AWAY; shell++) {
-        let word = owner.first_chunk * MAX_SHELLS + (shell - 1) * divide_up(owner.triangles, CHUNK) + triangle / CHUNK;
+    for (; needed != 0 && most_facing > TURNED_AWAY; needed &= needed - 1) {
+        let word = owner.first_chunk * MAX_SHELLS + firstTrailingBit(needed) * divide_up(owner.triangles, CHUNK) + triangle / CHUNK;
         atomicOr(&masks[word], 1u << (triangle % CHUNK));
     }
 }

@@ -32,13 +32,17 @@ fn lift(tuft: Tuft, coat: Coat, height: f32) -> Shell {
     return shell;
 }
 
-@vertex
-fn inner_shell(vertex: Vertex, @builtin(instance_index) instance: u32) -> Shell {
+fn lift_inner(vertex: Vertex, instance: u32) -> Shell {
     let entry = entries[first_entry + instance];
     let creature = creatures[entry.creature];
     let coat = coats[creature.coat];
     let tuft = grow(vertex, creature, coat);
     return lift(tuft, coat, stack(tuft, coat, entry.shells).inner);
+}
+
+@vertex
+fn inner_shell(vertex: Vertex, @builtin(instance_index) instance: u32) -> Shell {
+    return lift_inner(vertex, instance);
 }
 
 @vertex
@@ -49,10 +53,8 @@ fn outer_shell(@builtin(vertex_index) index: u32) -> Shell {
     let coat = coats[creature.coat];
     let tuft = grow(vertices[entry.detail + index % MAX_VERTICES], creature, coat);
     let stack = stack(tuft, coat, entry.shells);
-    let height = shell_height(stack, below + 1.0, entry.shells);
-    var shell = lift(tuft, coat, height);
-    let floor = shell_height(stack, below, entry.shells);
-    shell.floor_need_presence = vec3f(floor, need(stack, height, facing(tuft)), stack.presence);
+    var shell = lift(tuft, coat, shell_height(stack, below + 1.0));
+    shell.floor_need_presence = vec3f(shell_height(stack, below), need(stack, below + 1.0, facing(tuft)), stack.presence);
     return shell;
 }
 

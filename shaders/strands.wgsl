@@ -1,7 +1,7 @@
 // What a stretch of a view ray meets in the coat: single strands up close, and their average from afar.
 // A strand is a cone: at height h it fills a ball of radius thickness · (1 - h) around its place in the pattern.
 
-@group(0) @binding(17) var pattern: texture_3d<f32>;
+@group(0) @binding(17) var pattern: texture_3d<u32>;
 
 // The longest step that still visits the cell of nearly every strand that a ray touches.
 const CELLS_PER_SAMPLE = 0.8;
@@ -21,8 +21,9 @@ fn over(front: Hit, back: Hit) -> Hit {
 
 fn to_nearest_strand(point: vec3f) -> vec3f {
     let texel = floor(point * TEXELS_PER_CELL);
-    let stored = textureLoad(pattern, vec3i(texel) & vec3i(PATTERN_SIDE - 1), 0).xyz;
-    return (texel / TEXELS_PER_CELL - point) + (stored * 255.0 - 128.0) / STEPS_PER_CELL;
+    let stored = textureLoad(pattern, vec3i(texel) & vec3i(PATTERN_SIDE - 1), 0).x;
+    let steps = bitcast<vec3i>(vec3u(stored) << vec3u(24, 16, 8)) >> vec3u(24);
+    return (texel / TEXELS_PER_CELL - point) + vec3f(steps) / STEPS_PER_CELL;
 }
 
 // The average over all rays that fall from `top` to `bottom` while crossing `cells` sideways.
@@ -32,7 +33,7 @@ fn expect(top: f32, bottom: f32, cells: f32, thickness: f32, entering: f32) -> H
     let first = 1.0 - top;
     let sunk = first + way * (top - bottom);
     // Optical depth: the volume that the strands' balls sweep along the way, there being one to a cell.
-    let sideways = cells * way * (first * first + sunk * (first + sunk));
+    let sideways = 0.75 * cells * way * (first * first + sunk * (first + sunk));
     let end_on = 4.0 * thickness * (sunk * sunk * sunk - (1.0 - entering) * first * first * first);
     let clear = exp(-PI / 3.0 * thickness * thickness * (sideways + end_on));
     let cover = 1.0 - clear.w;

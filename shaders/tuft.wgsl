@@ -9,13 +9,16 @@ const PATTERN_FROM_MODEL = mat3x3f(
     0.5763558, -0.1763658, 0.7979405,
 );
 // Optical depths along a ray that skims the body: hardly seen, half hidden, and solid.
-const OUTLINE_DEPTHS = vec3f(0.06, 0.7, 3.0);
+const OUTLINE_DEPTHS = vec3f(0.15, 4.0, 4.5);
 // The innermost shell stays low enough to be near the strands that it shows.
-const HIGHEST_INNER_SHELL = 0.6;
+const HIGHEST_INNER_SHELL = 0.5;
 // Even a flat coat gets more shells where n·v is under this. They fade in over the same range.
 const GRAZING = 0.2;
 // Fur gets outer shells from the first of these lengths in pixels, and has them in full by the second.
 const SOFT_OUTLINE_PIXELS = vec2f(2.5, 5.0);
+const PIXELS_PER_OUTER_SHELL = 9.0;
+// Single strands give way to their average between these pixel widths, in cells.
+const STRAND_FADE = vec2f(0.8, 1.6);
 
 struct Tuft {
     // In the world: the skin, its normal, and a strand, whose point at h is h·strand + h²·sag from the skin.
@@ -50,12 +53,9 @@ fn blend_joints(first_joint: u32, vertex: Vertex) -> mat3x4f {
 }
 
 fn bend_in_world(coat: Coat, position: vec3f) -> vec3f {
-    var bend = vec3f(0.0, -coat.droop, 0.0);
-    if view.wind != 0.0 {
-        let phases = view.wind_phases + vec2f(9.0 * position.y, 7.0 * position.x);
-        bend += coat.sway * view.wind * vec3f(sin(phases.x), 0.0, cos(phases.y));
-    }
-    return bend;
+    let phases = view.wind_phases + vec2f(9.0 * position.y, 7.0 * position.x);
+    let sway = coat.sway * view.wind;
+    return vec3f(sway * sin(phases.x), -coat.droop, sway * cos(phases.y));
 }
 
 fn grow(vertex: Vertex, creature: Creature, coat: Coat) -> Tuft {
@@ -100,6 +100,8 @@ struct Stack {
     // The heights of the innermost, opaque shell and of the outermost.
     inner: f32,
     outer: f32,
+    // How many lie between, the outermost included. A fraction lets the next one grow out of the last.
+    shells: f32,
     // Fades the outer shells out where they would be too thin to see.
     presence: f32,
     // Twice the coat's thickness over the body's radius.
@@ -108,21 +110,23 @@ struct Stack {
 
 // A ray that skims the body at height h crosses a parabola's worth of strands, with an optical depth that
 // grows as (1 - h)^2.5. That places the outline, and the shells go where it is neither solid nor unseen.
-fn stack(tuft: Tuft, coat: Coat, shells: f32) -> Stack {
+fn stack(tuft: Tuft, coat: Coat, most_shells: f32) -> Stack {
     let tip = tip_height(tuft.fur);
     let rise = tuft.cells * max(1.0 + dot(tuft.bend, tuft.up), 0.1);
-    let chord = sqrt(2.0 * rise / max(tuft.curvature, 1.0 / 400.0));
+    let bulge = 2.0 * rise * tuft.curvature;
+    let chord = sqrt(2.0 * rise / (max(tuft.curvature, 1.0 / 400.0) * (1.0 + 0.3 * bulge)));
     let depth_at_skin = PI * coat.thickness * coat.thickness * chord * 16.0 / 15.0;
     let heights = 1.0 - pow(OUTLINE_DEPTHS, vec3f(0.4)) * pow(max(depth_at_skin, 1e-6), -0.4);
     let outline = clamp(heights, vec3f(0.0), tip * vec3f(1.0, 0.9, HIGHEST_INNER_SHELL));
     let pixels = tuft.cells * tip / tuft.pixel;
-    let presence = min(shells, smoothstep(SOFT_OUTLINE_PIXELS.x, SOFT_OUTLINE_PIXELS.y, pixels));
-    return Stack(mix(outline.y, outline.z, presence), outline.x, presence, 2.0 * rise * tuft.curvature);
+    let presence = min(most_shells, smoothstep(SOFT_OUTLINE_PIXELS.x, SOFT_OUTLINE_PIXELS.y, pixels));
+    let shells = max(min(pixels / PIXELS_PER_OUTER_SHELL, most_shells), 1.0);
+    return Stack(mix(outline.y, outline.z, presence), outline.x, shells, presence, bulge / (1.0 + 0.3 * bulge));
 }
 
 // Shell 0 is the innermost.
-fn shell_height(stack: Stack, shell: f32, shells: f32) -> f32 {
-    return mix(stack.inner, stack.outer, min(shell / shells, 1.0));
+fn shell_height(stack: Stack, shell: f32) -> f32 {
+    return mix(stack.inner, stack.outer, min(shell / stack.shells, 1.0));
 }
 
 fn facing(tuft: Tuft) -> f32 {
@@ -131,7 +135,8 @@ fn facing(tuft: Tuft) -> f32 {
 
 // How much an outer shell is needed here: not at all up to 0, and in full from 1. It is needed where it
 // can stand clear of the innermost shell's outline, and on any surface seen nearly edge-on.
-fn need(stack: Stack, height: f32, facing: f32) -> f32 {
-    let clear = sqrt(stack.bulge * max(height - stack.inner, 0.0));
-    return min((clear + GRAZING - facing) / GRAZING, 2.0 * stack.presence);
+fn need(stack: Stack, shell: f32, facing: f32) -> f32 {
+    let clear = sqrt(stack.bulge * max(shell_height(stack, shell) - stack.inner, 0.0));
+    let exists = min(2.0 * stack.presence, 8.0 * (stack.shells + 1.0 - shell));
+    return min((clear + GRAZING - facing) / GRAZING, exists);
 }

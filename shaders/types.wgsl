@@ -1,5 +1,8 @@
 // The records that the CPU writes, and the bindings that the cull and the draw both read.
 // Positions called "world" have the eye at their origin, which keeps them exact far from the world's own.
+//
+// No `if`, `&&` or `||` may depend on uniforms alone; use `select`, `&` and `|`. Mesa's software driver
+// recompiles such a shader at every draw, and keeps the memory.
 
 struct View {
     clip_from_world: mat4x4f,
@@ -79,7 +82,7 @@ struct Vertex {
 // One thing to draw. The first MAX_NEAR entries are the near creatures, and the batches' follow.
 struct Entry {
     creature: u32,
-    // How many shells it has besides the innermost. A fraction lets the next one grow out of the last.
+    // The most shells that it has besides the innermost.
     shells: f32,
     // For a plain shell, which it is. For a near creature, its level's first vertex.
     detail: u32,

@@ -15,7 +15,7 @@ struct Pick {
     priority: u32,
 }
 
-// One indirect draw: every creature at one mesh level. Batch 2n + 1 is the mirrored twin of batch 2n.
+// One indirect draw: the creatures at one mesh level that are alike in being distant and in being mirrored.
 // The draw reads `first_entry` as a uniform at a dynamic offset, which sets the size.
 struct Batch {
     first_entry: u32,
@@ -80,13 +80,26 @@ fn divide_up(count: u32, size: u32) -> u32 {
     return (count + size - 1) / size;
 }
 
+fn batch_of(level: u32, distant: bool, mirrored: bool) -> u32 {
+    return 4 * level + 2 * u32(distant) + u32(mirrored);
+}
+
+fn level_of(batch: u32) -> Level {
+    return levels[batch / 4];
+}
+
 fn first_index(batch: u32) -> u32 {
-    let level = levels[batch / 2];
+    let level = level_of(batch);
     return level.first_index + batch % 2 * level.index_count;
 }
 
-fn uses_plain_shells() -> bool {
-    return view.method == CLASSIC || view.method == REFERENCE;
+// How many entries a creature has besides its first.
+fn plain_shells(pick: Pick) -> u32 {
+    return select(0, u32(pick.shells), view.method != ADAPTIVE);
+}
+
+fn wants_outer_shells(pick: Pick) -> bool {
+    return (view.method == ADAPTIVE) & (pick.shells > 0.0);
 }
 
 // One workgroup sums a whole list: each invocation adds up its own share, then learns what came before.

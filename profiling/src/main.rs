@@ -58,6 +58,7 @@ fn render(options: &Render) -> Result<()> {
             "creatures_without_room": counters.creatures_without_room,
             "triangles_without_room": counters.triangles_without_room,
             "frame_ms": frame_ms,
+            "fastest_frame_ms": shot.times.iter().map(|time| time.total.as_secs_f64() * 1e3).reduce(f64::min),
         });
         std::fs::write(path, format!("{stats:#}\n"))
             .with_context(|| format!("cannot write {}", path.display()))?;

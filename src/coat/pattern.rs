@@ -14,7 +14,7 @@ pub const STEPS_PER_CELL: i32 = 64;
 /// How far a strand may stand from its cell's corner on each axis, in cells.
 const JITTER: f32 = 0.8;
 
-/// RGBA8 texels, x fastest: the steps from the texel's least corner to the nearest strand, plus 128.
+/// The texels, x fastest. Each has three signed bytes: the steps from its least corner to the nearest strand.
 pub fn bake() -> Vec<[u8; 4]> {
     let mut random = fastrand::Rng::with_seed(1);
     let mut jitter = || (random.f32() * JITTER * STEPS_PER_CELL as f32).round();
@@ -30,7 +30,7 @@ pub fn bake() -> Vec<[u8; 4]> {
             let corner = texel * steps_per_texel;
             let distance = |strand: &&IVec3| strand.distance_squared(corner + steps_per_texel / 2);
             let nearest = strands.iter().min_by_key(distance).expect("a cell has neighbours");
-            let stored = (nearest - corner + 128).as_u8vec3().extend(0);
+            let stored = (nearest - corner).as_i8vec3().as_u8vec3().extend(0);
             texels[index(cell * TEXELS_PER_CELL + texel, SIDE as i32)] = stored.to_array();
         }
     }

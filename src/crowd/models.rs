@@ -3,7 +3,7 @@
 use super::{Crowd, ModelId, PoseId, gpu};
 use crate::{Bounds, Model, Result};
 
-pub(super) const MAX_LEVELS: usize = 1 << 15;
+pub(super) const MAX_LEVELS: usize = 1 << 14;
 
 pub(super) struct Entry {
     pub index: u32,

@@ -5,7 +5,9 @@ use std::sync::{Arc, OnceLock};
 use bytemuck::pod_read_unaligned;
 
 use super::buffers::Buffers;
+use super::draws::Draw;
 use super::gpu;
+use super::renderer::State;
 use crate::ModelId;
 use crate::crowd::UsedLevel;
 use crate::crowd::array::new_buffer;
@@ -40,6 +42,8 @@ pub struct Batch {
     pub model: ModelId,
     /// An index into [`Model::levels`](crate::Model::levels).
     pub level: u32,
+    /// Whether their strands are too small to see, so that the coat is shaded from its average.
+    pub distant: bool,
     /// Whether these creatures' transforms mirror.
     pub mirrored: bool,
     /// Instances: one for each creature, and one more for each plain shell.
@@ -52,7 +56,7 @@ pub struct Batch {
 pub struct PendingCounters {
     buffer: wgpu::Buffer,
     mapped: Arc<OnceLock<()>>,
-    draws: Vec<(UsedLevel, u32)>,
+    draws: Vec<Draw>,
     blended: bool,
 }
 
@@ -61,7 +65,7 @@ impl PendingCounters {
         device: &wgpu::Device,
         encoder: &mut wgpu::CommandEncoder,
         Buffers { tally, batches, .. }: &Buffers,
-        draws: Vec<(UsedLevel, u32)>,
+        draws: Vec<Draw>,
         blended: bool,
     ) -> Self {
         let buffer =
@@ -80,12 +84,12 @@ impl PendingCounters {
         let bytes = self.buffer.get_mapped_range(..).ok()?;
         let (tally, batches) = bytes.split_at(size_of::<gpu::Tally>());
         let tally: gpu::Tally = pod_read_unaligned(tally);
-        let read = |&(UsedLevel { model, detail, mirrored, .. }, offset): &(_, u32)| {
+        let read = |&Draw { level: UsedLevel { model, detail, mirrored, .. }, state, offset }| {
             let batch: gpu::Batch =
                 pod_read_unaligned(&batches[offset as usize..][..size_of::<gpu::Batch>()]);
             Batch {
                 model,
-                level: detail,
+                level: detail, distant: state == State::DistantShell,
                 mirrored,
                 instances: batch.instance_count,
                 triangles: batch.index_count / 3,

@@ -2,6 +2,7 @@
 
 mod buffers;
 mod counters;
+mod draws;
 mod gpu;
 mod renderer;
 mod settings;

@@ -30,21 +30,23 @@ pub(super) struct Shared {
     pub draw_layout: wgpu::BindGroupLayout,
     draw_module: wgpu::ShaderModule,
     pub target: Target,
-    states: [OnceLock<wgpu::RenderPipeline>; 4],
+    states: [OnceLock<wgpu::RenderPipeline>; 5],
 }
 
-/// The states of the one draw shader. The default method uses the first two.
+/// The states of the one draw shader. The default method uses the first three.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum State {
     InnerShell,
+    DistantShell,
     OuterShells,
     PlainShells,
     Skin,
 }
 
 impl State {
-    pub fn opaque(method: Method) -> Self {
+    pub fn opaque(method: Method, distant: bool) -> Self {
         match method {
+Method::Adaptive if distant => Self::DistantShell,
             Method::Adaptive => Self::InnerShell,
             Method::Classic | Method::Reference => Self::PlainShells,
             Method::Bare => Self::Skin,
@@ -54,6 +56,7 @@ impl State {
     fn entry_points(self) -> (&'static str, &'static str) {
         match self {
             Self::InnerShell => ("inner_shell", "fill_coat"),
+Self::DistantShell => ("distant_shell", "fill_distant"),
             Self::OuterShells => ("outer_shell", "fill_gap"),
             Self::PlainShells => ("plain_shell", "cut_out"),
             Self::Skin => ("plain_shell", "bare_skin"),
@@ -100,8 +103,9 @@ impl Renderer {
             states: Default::default(),
         };
         // The default method must not stall the first frame. The others are compiled if they are used.
-        shared.pipeline(State::InnerShell);
-        shared.pipeline(State::OuterShells);
+        for state in [State::InnerShell, State::DistantShell, State::OuterShells] {
+shared.pipeline(state);
+}
         Ok(Self(Arc::new(shared)))
     }
 }
@@ -173,7 +177,7 @@ fn draw_binding(slot: Slot) -> wgpu::BindGroupLayoutEntry {
         Slot::View => (ShaderStages::VERTEX_FRAGMENT, buffer(BufferBindingType::Uniform)),
         Slot::Coats | Slot::Batches => (ShaderStages::VERTEX, buffer(BufferBindingType::Uniform)),
         Slot::Pattern => {
-            let sample_type = wgpu::TextureSampleType::Float { filterable: false };
+            let sample_type = wgpu::TextureSampleType::Uint;
             let view_dimension = wgpu::TextureViewDimension::D3;
             (
                 ShaderStages::FRAGMENT,
@@ -196,7 +200,7 @@ fn pattern_texture(device: &wgpu::Device, queue: &wgpu::Queue) -> wgpu::TextureV
         mip_level_count: 1,
         sample_count: 1,
         dimension: wgpu::TextureDimension::D3,
-        format: wgpu::TextureFormat::Rgba8Unorm,
+        format: wgpu::TextureFormat::R32Uint,
         usage: wgpu::TextureUsages::TEXTURE_BINDING,
         view_formats: &[],
     };

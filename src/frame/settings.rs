@@ -108,7 +108,7 @@ impl Default for Settings {
         Self {
             method: Method::Adaptive,
             culling: true,
-            mesh_error: 1.0,
+            mesh_error: 2.3,
             outer_shells: 8,
             samples_per_shell: 12,
             outer_triangles: 1 << 19,

@@ -4,11 +4,11 @@ use std::mem::offset_of;
 
 use super::buffers::{Bindings, Buffers};
 use super::counters::PendingCounters;
+use super::draws::{BATCHES_PER_LEVEL, Draw, draws};
 use super::renderer::State;
 use super::stages::{BATCHING, STAGES, Size};
 use super::uniform::uniform;
 use super::{Camera, Environment, Method, Renderer, Settings, gpu};
-use crate::crowd::UsedLevel;
 use crate::crowd::array::largest_binding;
 use crate::error::within_limit;
 use crate::{Crowd, Result};
@@ -29,10 +29,8 @@ pub struct View {
 
 /// What the last `prepare` left for the draws.
 struct Frame {
-    method: Method,
     has_outer_shells: bool,
-    /// Each level to draw, with its batch's offset in bytes.
-    draws: Vec<(UsedLevel, u32)>,
+    draws: Vec<Draw>,
     creatures: u32,
     bindings: Bindings,
     vertices: wgpu::Buffer,
@@ -62,7 +60,7 @@ impl View {
         let method = self.settings.method;
         let mut view = uniform(shared.target, camera, &self.environment, &self.settings)?;
         view.creature_count = crowd.creature_count() as u32;
-        view.batch_count = 2 * crowd.arrays.levels.len() as u32;
+        view.batch_count = BATCHES_PER_LEVEL * crowd.arrays.levels.len() as u32;
 
         let room = largest_binding(&shared.device) as usize;
         within_limit("outer_triangles", view.triangle_room as usize, room / size_of::<[u32; 3]>())?;
@@ -79,15 +77,9 @@ impl View {
         bytes.write(&view).expect("a Vec grows to fit");
         shared.queue.write_buffer(&self.buffers.uniform, 0, bytes.as_ref());
 
-        let batch = |level: UsedLevel| 2 * level.index + (u32::from(level.mirrored) ^ view.mirrored);
-        let mut draws: Vec<_> =
-            crowd.used_levels().map(|level| (level, batch(level) * size_of::<gpu::Batch>() as u32)).collect();
-        // Finer levels are nearer, and drawn first they hide the rest.
-        draws.sort_by_key(|(level, _)| level.detail);
         let frame = Frame {
-            method,
             has_outer_shells: method == Method::Adaptive && view.most_shells > 0,
-            draws,
+            draws: draws(crowd, method, view.mirrored != 0),
             creatures: view.creature_count,
             bindings: self.buffers.bind(shared, &crowd.arrays),
             vertices: crowd.arrays.vertices.buffer.clone(),
@@ -126,12 +118,12 @@ impl View {
     /// Like `draw_blended`, it changes the pass's pipeline, bind group 0, vertex buffer 0 and index buffer.
     pub fn draw_opaque(&self, pass: &mut wgpu::RenderPass) {
         let Some(frame) = &self.frame else { return };
-        pass.set_pipeline(self.renderer.0.pipeline(State::opaque(frame.method)));
         pass.set_vertex_buffer(0, frame.vertices.slice(..));
         pass.set_index_buffer(frame.indices.slice(..), wgpu::IndexFormat::Uint32);
-        for &(_, batch) in &frame.draws {
-            pass.set_bind_group(0, &frame.bindings.draw, &[batch]);
-            let arguments = u64::from(batch) + offset_of!(gpu::Batch, index_count) as u64;
+        for draw in &frame.draws {
+            pass.set_pipeline(self.renderer.0.pipeline(draw.state));
+            pass.set_bind_group(0, &frame.bindings.draw, &[draw.offset]);
+            let arguments = u64::from(draw.offset) + offset_of!(gpu::Batch, index_count) as u64;
             pass.draw_indexed_indirect(&self.buffers.batches, arguments);
         }
     }

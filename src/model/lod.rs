@@ -1,7 +1,7 @@
 //! Mesh levels of detail that keep a creature's markings, coat and joints as well as its shape.
 
 use glam::Vec3;
-use meshopt::SimplifyOptions;
+use meshopt::{SimplifyOptions, SimplifyVertex};
 
 use super::{Bounds, Vertex};
 
@@ -9,13 +9,13 @@ use super::{Bounds, Vertex};
 const SHRINK: f32 = 0.55;
 const FEWEST_TRIANGLES: usize = 24;
 
-/// What a unit of error in each attribute costs, beside a move by the model's whole size.
-const NORMAL_WEIGHT: f32 = 0.3;
-const ALBEDO_WEIGHT: f32 = 0.3;
-const FUR_WEIGHT: f32 = 0.3;
-const JOINT_WEIGHT: f32 = 0.5;
+/// Fur shorter than this share of the coat's length is not drawn.
+const BALD: f32 = 0.02;
 
+/// The normal, the albedo, the fur length, and where the vertex's joints are.
 type Attributes = [f32; 10];
+/// What a unit of error in each costs, beside a move by the model's whole size.
+const WEIGHTS: Attributes = [0.6, 0.6, 0.6, 0.6, 0.6, 0.6, 0.6, 1.0, 1.0, 1.0];
 
 /// One level of detail of a model's mesh.
 #[derive(Clone, Debug)]
@@ -49,47 +49,60 @@ impl Level {
 
 /// The full mesh, then ever coarser ones. Each is made from the one before, so all cost about twice the first.
 pub(super) fn levels(vertices: &[Vertex], indices: &[u32], sheets: &[bool], joints: &[Bounds]) -> Vec<Level> {
-    let positions: Vec<_> = vertices.iter().map(|vertex| vertex.position.to_array()).collect();
     let size = Bounds::around(vertices.iter().map(|vertex| vertex.position)).size().max_element();
-    let attributes: Vec<_> = vertices.iter().map(|vertex| attributes(vertex, joints, size)).collect();
-    let weights = [&[NORMAL_WEIGHT; 3][..], &[ALBEDO_WEIGHT; 3], &[FUR_WEIGHT], &[JOINT_WEIGHT; 3]].concat();
-    let unlocked = vec![false; vertices.len()];
+    let mut positions: Vec<_> = vertices.iter().map(|vertex| vertex.position.to_array()).collect();
+    let mut attributes: Vec<_> = vertices.iter().map(|vertex| attributes(vertex, joints, size)).collect();
+    // Eyes and noses are small, and the first thing that people look at.
+    let care = |vertex: &Vertex| if vertex.fur < BALD { SimplifyVertex::Priority } else { SimplifyVertex::None };
+    let cares: Vec<_> = vertices.iter().map(care).collect();
 
     let mut indices = without_duplicates(indices, &positions, &attributes, vertices);
     let mut levels = vec![Level::new(vertices, &indices, sheets, 0.0)];
     let mut error = 0.0_f32;
     while indices.len() / 3 >= 2 * FEWEST_TRIANGLES {
-        let mut step = 0.0;
-        let coarser = meshopt::simplify_with_attributes_and_locks_decoder(
-            &indices,
-            &positions,
-            attributes.as_flattened(),
-            &weights,
+        let (before, mut step) = (indices.len(), 0.0);
+        // This moves the vertices that remain to fit the surface, so that legs do not grow thin.
+        let after = meshopt::simplify_with_update(
+            &mut indices,
+            &mut positions,
+            attributes.as_flattened_mut(),
+            &WEIGHTS,
             size_of::<Attributes>(),
-            &unlocked,
-            (indices.len() as f32 * SHRINK) as usize,
+            Some(&cares),
+            (before as f32 * SHRINK) as usize,
             1.0,
             SimplifyOptions::Permissive,
             Some(&mut step),
         );
-        if coarser.is_empty() || coarser.len() * 10 > indices.len() * 9 {
+        if after == 0 || after * 10 > before * 9 {
             break;
         }
+        indices.truncate(after);
         error = error.hypot(step * size);
-        indices = coarser;
-        levels.push(Level::new(vertices, &indices, sheets, error));
+        let fitted: Vec<_> = (0..vertices.len()).map(|i| fitted(&vertices[i], positions[i], attributes[i])).collect();
+        levels.push(Level::new(&fitted, &indices, sheets, error));
     }
     levels
 }
 
+fn fitted(vertex: &Vertex, position: [f32; 3], [nx, ny, nz, r, g, b, fur, ..]: Attributes) -> Vertex {
+    Vertex {
+        position: position.into(),
+        normal: Vec3::new(nx, ny, nz).normalize_or(vertex.normal),
+        albedo: Vec3::new(r, g, b).clamp(Vec3::ZERO, Vec3::ONE).powf(2.0),
+        fur: fur.clamp(0.0, 1.0).powi(2),
+        ..*vertex
+    }
+}
+
 fn attributes(vertex: &Vertex, joints: &[Bounds], size: f32) -> Attributes {
     let [nx, ny, nz] = vertex.normal.to_array();
-    // Square roots, so that dark markings count as the eye sees them.
+    // Square roots, so that dark markings and close-cropped fur count as the eye sees them.
     let [r, g, b] = vertex.albedo.map(f32::sqrt).to_array();
     // This steps from one bone to the next, which keeps vertices at a knee that is straight at rest.
     let bone: Vec3 = vertex.joints().map(|(joint, weight)| joints[joint].center() * weight).sum();
     let [x, y, z] = (bone / size.max(f32::MIN_POSITIVE)).to_array();
-    [nx, ny, nz, r, g, b, vertex.fur, x, y, z]
+    [nx, ny, nz, r, g, b, vertex.fur.sqrt(), x, y, z]
 }
 
 /// Points every index at the first of any identical vertices: welding leaves many in a flat-shaded mesh.
