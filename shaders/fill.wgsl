@@ -70,6 +70,15 @@ fn lit(shell: Shell, height: f32) -> vec3f {
     return light(shell.albedo * shade(shell, height), normalize(shell.normal_and_fur.xyz));
 }
 
+// A strand is lit by the skin at its root. On a curved body, that of a higher hit is turned more to the eye.
+// The curvature on record is the skin's sharpest, and a ray seldom runs along that.
+fn normal_ahead(shell: Shell, cells: f32) -> vec3f {
+    let turn = clamp(0.3 * shell.up_and_curvature.w * cells, -0.3, 0.3);
+    let normal = normalize(shell.normal_and_fur.xyz);
+    let direction = normalize(mix(view.forward, shell.position, view.perspective));
+    return normalize(normal + (direction - normal * dot(direction, normal)) * turn);
+}
+
 // The whole coat along one ray, on average.
 struct Average {
     // Cells that the ray crosses for a unit of height.
@@ -106,7 +115,8 @@ fn fill_coat(shell: Shell) -> @location(0) vec4f {
         let under = expect(end.w, 0.0, mean.slope * end.w, thickness, 0.0);
         height += visibility * (over(strands_between(shell, ray, start, end), under).height - mean.height);
     }
-    return vec4f(lit(shell, height), 1.0);
+    let normal = normal_ahead(shell, mean.slope * (mean.height - height));
+    return vec4f(light(shell.albedo * shade(shell, height), normal), 1.0);
 }
 
 // The innermost shell of a creature whose strands are all too small to see.
@@ -144,7 +154,7 @@ fn fill_gap(shell: Shell) -> @location(0) vec4f {
     let end = follow(ray, shell.floor_need_presence.x);
     let visibility = strand_visibility(shell);
     // Some pixels hold more strands than others, which keeps the outline ragged when no single one shows.
-    let luck = 1.0 + 0.5 * grain(end.xyz, 1.5 * shell.ray_and_pixel.w);
+    let luck = 1.0 + 0.8 * grain(end.xyz, 1.5 * shell.ray_and_pixel.w);
     var hit = expect(start.w, end.w, max(luck, 0.0) * distance(start.xyz, end.xyz), shell.strand.x, 0.0);
     if visibility > 0.0 {
         let strands = strands_between(shell, ray, start, end);

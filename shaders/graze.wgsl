@@ -65,7 +65,7 @@ fn graze(@builtin(global_invocation_id) id: vec3u) {
     for (var corner = 0u; corner < 3; corner++) {
         let tuft = grow(vertices[indices[owner.first_index + 3 * triangle + corner]], creature, coat);
         let stack = stack(tuft, coat, owner.shells);
-        let facing = facing(tuft);
+        let facing = facing(tuft, stack);
         // Outer shells stand clear over more of the body than inner ones.
         for (var shell = ceil(stack.shells); shell > 0.0 && need(stack, shell, facing) > 0.0; shell -= 1.0) {
             needed |= 1u << u32(shell - 1.0);

@@ -15,16 +15,18 @@ struct Shell {
     @location(5) albedo: vec3f,
     // The coat's thickness, root shade and tip shade.
     @location(6) @interpolate(flat, either) strand: vec3f,
+    @location(7) position: vec3f,
     // An outer shell fills the coat down to the first of these, and has the opacity of the other two.
-    @location(7) floor_need_presence: vec3f,
+    @location(8) floor_need_presence: vec3f,
 }
 
 fn lift(tuft: Tuft, coat: Coat, height: f32) -> Shell {
     var shell: Shell;
-    shell.clip = view.clip_from_world * vec4f(tuft.skin + height * (tuft.strand + height * tuft.sag), 1.0);
+    shell.position = tuft.skin + height * (tuft.strand + height * tuft.sag);
+    shell.clip = view.clip_from_world * vec4f(shell.position, 1.0);
     shell.root_and_cells = vec4f(tuft.root, tuft.cells);
     shell.up_and_curvature = vec4f(tuft.up, tuft.curvature);
-    shell.ray_and_pixel = vec4f(tuft.ray, tuft.pixel);
+    shell.ray_and_pixel = vec4f(ray_at(tuft, height), tuft.pixel);
     shell.bend_and_height = vec4f(tuft.bend, height);
     shell.normal_and_fur = vec4f(tuft.normal, tuft.fur);
     shell.albedo = tuft.albedo;
@@ -54,7 +56,7 @@ fn outer_shell(@builtin(vertex_index) index: u32) -> Shell {
     let tuft = grow(vertices[entry.detail + index % MAX_VERTICES], creature, coat);
     let stack = stack(tuft, coat, entry.shells);
     var shell = lift(tuft, coat, shell_height(stack, below + 1.0));
-    shell.floor_need_presence = vec3f(shell_height(stack, below), need(stack, below + 1.0, facing(tuft)), stack.presence);
+    shell.floor_need_presence = vec3f(shell_height(stack, below), need(stack, below + 1.0, facing(tuft, stack)), stack.presence);
     return shell;
 }
 

@@ -8,6 +8,9 @@ const CELLS_PER_SAMPLE = 0.8;
 // A sample sees only its nearest strand, so a wider pixel cannot be filtered from it.
 const WIDEST_FILTER = 0.6;
 
+// The reference's shells step over some thin strands. With this share of them, the average has its tone.
+const SIDEWAYS_SHARE = 0.75;
+
 // What was hit: how much of the pixel, and that times the mean height of the hits.
 struct Hit {
     cover: f32,
@@ -33,7 +36,7 @@ fn expect(top: f32, bottom: f32, cells: f32, thickness: f32, entering: f32) -> H
     let first = 1.0 - top;
     let sunk = first + way * (top - bottom);
     // Optical depth: the volume that the strands' balls sweep along the way, there being one to a cell.
-    let sideways = 0.75 * cells * way * (first * first + sunk * (first + sunk));
+    let sideways = SIDEWAYS_SHARE * cells * way * (first * first + sunk * (first + sunk));
     let end_on = 4.0 * thickness * (sunk * sunk * sunk - (1.0 - entering) * first * first * first);
     let clear = exp(-PI / 3.0 * thickness * thickness * (sideways + end_on));
     let cover = 1.0 - clear.w;
@@ -48,7 +51,7 @@ fn march(start: vec4f, middle: vec4f, end: vec4f, up: vec3f, thickness: f32, pix
     let turn = 4.0 * (start + end - 2.0 * middle) / (samples * samples);
     var stride = (end - start) / samples - 0.5 * (samples - 1.0) * turn;
     var point = start + 0.5 * stride - 0.125 * turn;
-    let sharpness = 1.0 / min(pixel, WIDEST_FILTER);
+    let sharpness = 1.0 / clamp(pixel, 1e-3, WIDEST_FILTER);
 
     var hit = Hit();
     // The last strand seen, and its cover: two samples in a row often name the same.
@@ -89,7 +92,7 @@ fn speckle(point: vec3f) -> f32 {
 
 // Noise of unit variance and about a pixel wide that sticks to the skin, in place of strands too small to see.
 fn grain(root: vec3f, pixel: f32) -> f32 {
-    let octave = log2(pixel);
+    let octave = log2(max(pixel, 1e-3));
     let fine = root * exp2(-floor(octave));
     let coarse = fract(octave);
     return sqrt(1.0 - coarse) * speckle(fine) + sqrt(coarse) * speckle(fine * 0.5);

@@ -8,10 +8,12 @@ const PATTERN_FROM_MODEL = mat3x3f(
     -0.4394813, 0.7563163, 0.4846049,
     0.5763558, -0.1763658, 0.7979405,
 );
-// Optical depths along a ray that skims the body: hardly seen, half hidden, and solid.
-const OUTLINE_DEPTHS = vec3f(0.15, 4.0, 4.5);
+// Optical depths along a ray that skims the body: where strands thin out to dust, and where they are solid.
+const OUTLINE_DEPTHS = vec2f(0.65, 4.0);
+// Skin with a larger radius than this, in cells, has the same outline.
+const FLAT_RADIUS = 400.0;
 // The innermost shell stays low enough to be near the strands that it shows.
-const HIGHEST_INNER_SHELL = 0.5;
+const HIGHEST_INNER_SHELL = 0.55;
 // Even a flat coat gets more shells where n·v is under this. They fade in over the same range.
 const GRAZING = 0.2;
 // Fur gets outer shells from the first of these lengths in pixels, and has them in full by the second.
@@ -29,10 +31,13 @@ struct Tuft {
     // In the pattern's space, where the unit is a cell.
     root: vec3f,
     up: vec3f,
+    // The view ray to the root, and how much it changes along a strand.
     ray: vec3f,
+    parallax: f32,
     bend: vec3f,
     cells: f32,
     curvature: f32,
+    // A pixel's width. It is negative behind the eye, so that it interpolates across the near plane.
     pixel: f32,
     albedo: vec3f,
     fur: f32,
@@ -80,10 +85,11 @@ fn grow(vertex: Vertex, creature: Creature, coat: Coat) -> Tuft {
     tuft.root = PATTERN_FROM_MODEL * vertex.position * coat.density;
     tuft.up = PATTERN_FROM_MODEL * shape.xyz;
     tuft.ray = PATTERN_FROM_MODEL * (mix(view.forward, tuft.skin, view.perspective) * inverse);
+    tuft.parallax = metres * view.perspective;
     tuft.bend = PATTERN_FROM_MODEL * (bend * inverse);
     tuft.cells = metres * coat.density;
     tuft.curvature = shape.w / coat.density;
-    let clip_w = mix(1.0, max(dot(view.forward, tuft.skin), 1e-3), view.perspective);
+    let clip_w = mix(1.0, dot(view.forward, tuft.skin), view.perspective);
     tuft.pixel = clip_w * coat.density / max(view.focal_length * scale, 1e-12);
     tuft.albedo = paint.rgb * paint.rgb * creature.tint;
     tuft.fur = paint.a;
@@ -113,15 +119,17 @@ struct Stack {
 fn stack(tuft: Tuft, coat: Coat, most_shells: f32) -> Stack {
     let tip = tip_height(tuft.fur);
     let rise = tuft.cells * max(1.0 + dot(tuft.bend, tuft.up), 0.1);
-    let bulge = 2.0 * rise * tuft.curvature;
-    let chord = sqrt(2.0 * rise / (max(tuft.curvature, 1.0 / 400.0) * (1.0 + 0.3 * bulge)));
+    // Strands fan out on a tight bend, so a ray passes fewer.
+    let fanning = 1.0 + 0.6 * rise * tuft.curvature;
+    let chord = sqrt(2.0 * rise / (max(tuft.curvature, 1.0 / FLAT_RADIUS) * fanning));
     let depth_at_skin = PI * coat.thickness * coat.thickness * chord * 16.0 / 15.0;
-    let heights = 1.0 - pow(OUTLINE_DEPTHS, vec3f(0.4)) * pow(max(depth_at_skin, 1e-6), -0.4);
-    let outline = clamp(heights, vec3f(0.0), tip * vec3f(1.0, 0.9, HIGHEST_INNER_SHELL));
-    let pixels = tuft.cells * tip / tuft.pixel;
+    let heights = 1.0 - pow(OUTLINE_DEPTHS, vec2f(0.4)) * pow(max(depth_at_skin, 1e-6), -0.4);
+    let outline = clamp(heights.xyy, vec3f(0.0), tip * vec3f(1.0, 0.9, HIGHEST_INNER_SHELL));
+    let pixels = tuft.cells * tip / max(tuft.pixel, 1e-6);
     let presence = min(most_shells, smoothstep(SOFT_OUTLINE_PIXELS.x, SOFT_OUTLINE_PIXELS.y, pixels));
     let shells = max(min(pixels / PIXELS_PER_OUTER_SHELL, most_shells), 1.0);
-    return Stack(mix(outline.y, outline.z, presence), outline.x, shells, presence, bulge / (1.0 + 0.3 * bulge));
+    // With no outer shells, the innermost rises to make the outline itself.
+    return Stack(mix(outline.y, outline.z, presence), outline.x, shells, presence, 2.0 * rise * tuft.curvature / fanning);
 }
 
 // Shell 0 is the innermost.
@@ -129,14 +137,18 @@ fn shell_height(stack: Stack, shell: f32) -> f32 {
     return mix(stack.inner, stack.outer, min(shell / stack.shells, 1.0));
 }
 
-fn facing(tuft: Tuft) -> f32 {
-    return -dot(tuft.up, normalize(tuft.ray));
+fn ray_at(tuft: Tuft, height: f32) -> vec3f {
+    return tuft.ray + tuft.parallax * height * (tuft.up + height * tuft.bend);
+}
+
+fn facing(tuft: Tuft, stack: Stack) -> f32 {
+    return -dot(tuft.up, normalize(ray_at(tuft, stack.outer)));
 }
 
 // How much an outer shell is needed here: not at all up to 0, and in full from 1. It is needed where it
 // can stand clear of the innermost shell's outline, and on any surface seen nearly edge-on.
 fn need(stack: Stack, shell: f32, facing: f32) -> f32 {
-    let clear = sqrt(stack.bulge * max(shell_height(stack, shell) - stack.inner, 0.0));
+    let clear = 1.3 * sqrt(stack.bulge * max(shell_height(stack, shell) - stack.inner, 0.0));
     let exists = min(2.0 * stack.presence, 8.0 * (stack.shells + 1.0 - shell));
     return min((clear + GRAZING - facing) / GRAZING, exists);
 }

@@ -89,7 +89,8 @@ impl PendingCounters {
                 pod_read_unaligned(&batches[offset as usize..][..size_of::<gpu::Batch>()]);
             Batch {
                 model,
-                level: detail, distant: state == State::DistantShell,
+                level: detail,
+                distant: state == State::DistantShell,
                 mirrored,
                 instances: batch.instance_count,
                 triangles: batch.index_count / 3,

@@ -18,10 +18,13 @@ pub(super) struct Draw {
 
 pub(super) fn draws(crowd: &Crowd, method: Method, view_mirrors: bool) -> Vec<Draw> {
     let draw = |level: UsedLevel, distant: bool| {
-        let batch = BATCHES_PER_LEVEL * level.index + 2 * u32::from(distant) + u32::from(level.mirrored != view_mirrors);
+        let batch = BATCHES_PER_LEVEL * level.index
+            + 2 * u32::from(distant)
+            + u32::from(level.mirrored != view_mirrors);
         Draw { level, state: State::opaque(method, distant), offset: batch * size_of::<gpu::Batch>() as u32 }
     };
-    let mut levels: Vec<_> = crowd.used_levels().filter(|level| level.detail == 0 || !method.uses_plain_shells()).collect();
+    let mut levels: Vec<_> =
+        crowd.used_levels().filter(|level| level.detail == 0 || !method.uses_plain_shells()).collect();
     // Finer levels are nearer, and drawn first they hide the rest.
     levels.sort_by_key(|level| level.detail);
     let ranges: &[bool] = if method == Method::Adaptive { &[false, true] } else { &[false] };

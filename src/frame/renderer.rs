@@ -46,7 +46,7 @@ pub(super) enum State {
 impl State {
     pub fn opaque(method: Method, distant: bool) -> Self {
         match method {
-Method::Adaptive if distant => Self::DistantShell,
+            Method::Adaptive if distant => Self::DistantShell,
             Method::Adaptive => Self::InnerShell,
             Method::Classic | Method::Reference => Self::PlainShells,
             Method::Bare => Self::Skin,
@@ -56,7 +56,7 @@ Method::Adaptive if distant => Self::DistantShell,
     fn entry_points(self) -> (&'static str, &'static str) {
         match self {
             Self::InnerShell => ("inner_shell", "fill_coat"),
-Self::DistantShell => ("distant_shell", "fill_distant"),
+            Self::DistantShell => ("distant_shell", "fill_distant"),
             Self::OuterShells => ("outer_shell", "fill_gap"),
             Self::PlainShells => ("plain_shell", "cut_out"),
             Self::Skin => ("plain_shell", "bare_skin"),
@@ -104,8 +104,8 @@ impl Renderer {
         };
         // The default method must not stall the first frame. The others are compiled if they are used.
         for state in [State::InnerShell, State::DistantShell, State::OuterShells] {
-shared.pipeline(state);
-}
+            shared.pipeline(state);
+        }
         Ok(Self(Arc::new(shared)))
     }
 }

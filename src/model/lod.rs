@@ -53,7 +53,8 @@ pub(super) fn levels(vertices: &[Vertex], indices: &[u32], sheets: &[bool], join
     let mut positions: Vec<_> = vertices.iter().map(|vertex| vertex.position.to_array()).collect();
     let mut attributes: Vec<_> = vertices.iter().map(|vertex| attributes(vertex, joints, size)).collect();
     // Eyes and noses are small, and the first thing that people look at.
-    let care = |vertex: &Vertex| if vertex.fur < BALD { SimplifyVertex::Priority } else { SimplifyVertex::None };
+    let care =
+        |vertex: &Vertex| if vertex.fur < BALD { SimplifyVertex::Priority } else { SimplifyVertex::None };
     let cares: Vec<_> = vertices.iter().map(care).collect();
 
     let mut indices = without_duplicates(indices, &positions, &attributes, vertices);
@@ -79,7 +80,8 @@ pub(super) fn levels(vertices: &[Vertex], indices: &[u32], sheets: &[bool], join
         }
         indices.truncate(after);
         error = error.hypot(step * size);
-        let fitted: Vec<_> = (0..vertices.len()).map(|i| fitted(&vertices[i], positions[i], attributes[i])).collect();
+        let fitted: Vec<_> =
+            (0..vertices.len()).map(|i| fitted(&vertices[i], positions[i], attributes[i])).collect();
         levels.push(Level::new(&fitted, &indices, sheets, error));
     }
     levels
