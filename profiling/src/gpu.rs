@@ -1,5 +1,7 @@
 //! A device without a window.
 
+use std::sync::Mutex;
+
 use anyhow::{Context, Result};
 use pelage::{Counters, Renderer, View};
 
@@ -18,6 +20,8 @@ pub struct Gpu {
     pub queue: wgpu::Queue,
     /// Pipelines for [`Canvas::TARGET`].
     pub renderer: Renderer,
+    /// Without it, one thread's poll could return while another's is still running its callbacks.
+    polling: Mutex<()>,
 }
 
 impl Gpu {
@@ -30,7 +34,7 @@ impl Gpu {
         let adapter = pollster::block_on(instance.request_adapter(&options)).context(NO_ADAPTER)?;
         let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
         let renderer = Renderer::new(&device, &queue, Canvas::TARGET)?;
-        Ok(Self { adapter: adapter.get_info().name, device, queue, renderer })
+        Ok(Self { adapter: adapter.get_info().name, device, queue, renderer, polling: Mutex::default() })
     }
 
     /// A new command encoder.
@@ -40,6 +44,7 @@ impl Gpu {
 
     /// Submits the encoder's work, and waits until the GPU is idle.
     pub fn finish(&self, encoder: wgpu::CommandEncoder) -> Result<()> {
+        let _alone = self.polling.lock();
         self.queue.submit([encoder.finish()]);
         self.device.poll(wgpu::PollType::wait_indefinitely())?;
         Ok(())

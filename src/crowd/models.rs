@@ -46,7 +46,7 @@ impl Crowd {
             let index_count = level.indices.len() as u32;
             arrays.levels.extend([gpu::Level { first_index, index_count, first_vertex, error: level.error }]);
         }
-        let longest_fur = model.vertices().iter().map(|vertex| vertex.fur).fold(0.0, f32::max);
+        let longest_fur = model.vertices().map(|vertex| vertex.fur).fold(0.0, f32::max);
         let index =
             arrays.models.extend([gpu::Model { first_level, level_count: levels.len() as u32, longest_fur }]);
 

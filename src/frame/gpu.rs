@@ -38,6 +38,14 @@ pub(super) struct View {
     pub triangle_room: u32,
 }
 
+impl View {
+    pub fn bytes(&self) -> Vec<u8> {
+        let mut bytes = encase::UniformBuffer::new(Vec::new());
+        bytes.write(self).expect("a Vec grows to fit");
+        bytes.into_inner()
+    }
+}
+
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(super) struct Entry {

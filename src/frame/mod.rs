@@ -8,6 +8,8 @@ mod renderer;
 mod settings;
 mod shaders;
 mod stages;
+#[cfg(test)]
+mod tests;
 mod uniform;
 mod view;
 

@@ -39,7 +39,7 @@ pub(super) fn cull() -> String {
 }
 
 pub(super) fn draw() -> String {
-    join!("types", "tuft", "shell", "strands", "light", "fill")
+    join!("types", "tuft", "shell", "strands", "ray", "light", "fill", "distant", "plain")
 }
 
 fn constants() -> String {

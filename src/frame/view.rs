@@ -73,9 +73,7 @@ impl View {
         }
         crowd.upload();
         self.buffers.reserve(&shared.device, &view, entries_each);
-        let mut bytes = encase::UniformBuffer::new(Vec::new());
-        bytes.write(&view).expect("a Vec grows to fit");
-        shared.queue.write_buffer(&self.buffers.uniform, 0, bytes.as_ref());
+        shared.queue.write_buffer(&self.buffers.uniform, 0, &view.bytes());
 
         let frame = Frame {
             has_outer_shells: method == Method::Adaptive && view.most_shells > 0,

@@ -81,11 +81,12 @@ impl Model {
     /// The box around the skin, without fur, in the pose `palette`.
     pub fn bounds(&self, palette: &[Affine3A]) -> Result<Bounds> {
         check_palette(palette, self.skeleton.joint_count())?;
-        Ok(Bounds::around(self.vertices().iter().map(|vertex| vertex.skinned(palette))))
+        Ok(Bounds::around(self.levels[0].vertices.iter().map(|vertex| vertex.skinned(palette))))
     }
 
-    pub(crate) fn vertices(&self) -> &[Vertex] {
-        &self.levels[0].vertices
+    /// Of every level, since coarse ones move theirs a little.
+    pub(crate) fn vertices(&self) -> impl Iterator<Item = &Vertex> {
+        self.levels.iter().flat_map(|level| &level.vertices)
     }
 
     pub(crate) fn joint_bounds(&self) -> Vec<Bounds> {
@@ -94,7 +95,7 @@ impl Model {
 }
 
 /// For each joint up to the last in use, the box around the vertices that it moves.
-fn joint_bounds(vertices: &[Vertex]) -> Vec<Bounds> {
+fn joint_bounds<'a>(vertices: impl IntoIterator<Item = &'a Vertex>) -> Vec<Bounds> {
     let mut boxes = Vec::new();
     for vertex in vertices {
         for (joint, _) in vertex.joints() {

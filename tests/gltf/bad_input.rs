@@ -75,7 +75,7 @@ fn mutated_files_never_panic() {
         let Ok(model) = Model::from_gltf(&bytes) else { continue };
         loaded += 1;
         for clip in model.clips() {
-            model.bounds(&model.skeleton().sample(clip, random.f32() * 3.0));
+            model.bounds(&model.skeleton().sample(clip, random.f32() * 3.0)).unwrap();
         }
     }
     assert!(loaded > 100, "only {loaded} mutants got as far as being posed");

@@ -13,7 +13,7 @@ fn slide(interpolation: &str, values: &[f32], time: f32) -> f32 {
     let mut file = File::triangle();
     file.animate(0, "translation", interpolation, values);
     let model = file.load();
-    model.bounds(&model.skeleton().sample(&model.clips()[0], time)).min.x
+    model.bounds(&model.skeleton().sample(&model.clips()[0], time)).unwrap().min.x
 }
 
 /// An arm whose shoulder turns 120° about z. The last key is negated, which must not send it the long way.

@@ -19,7 +19,7 @@ impl File {
     #[track_caller]
     fn rest_bounds(&self) -> Bounds {
         let model = self.load();
-        model.bounds(&model.skeleton().rest())
+        model.bounds(&model.skeleton().rest()).unwrap()
     }
 }
 

@@ -58,7 +58,7 @@ fn stored_positions_are_in_world_units_whatever_the_armature_scale() {
     // A skinned mesh ignores its own node's transform.
     file.json["nodes"][0]["translation"] = json!([7, 7, 7]);
     assert_near(file.rest_bounds().max, [0.01, 0.01, 0.0]);
-    assert_near(file.load().bounds(&[Affine3A::IDENTITY; 2]).max, [0.01, 0.01, 0.0]);
+    assert_near(file.load().bounds(&[Affine3A::IDENTITY; 2]).unwrap().max, [0.01, 0.01, 0.0]);
 }
 
 #[test]
@@ -79,5 +79,5 @@ fn a_part_at_zero_scale_keeps_its_shape_for_the_clip_that_shows_it() {
     file.json["nodes"][0]["scale"] = json!([0, 0, 0]);
     file.animate(0, "scale", "STEP", &[2.0; 6]);
     let model = file.load();
-    assert_near(model.bounds(&model.skeleton().sample(&model.clips()[0], 0.0)).max, [2.0, 2.0, 0.0]);
+    assert_near(model.bounds(&model.skeleton().sample(&model.clips()[0], 0.0)).unwrap().max, [2.0, 2.0, 0.0]);
 }

@@ -1,0 +1,168 @@
+//! The `pelage` program, run as people run it.
+
+use std::fs;
+use std::process::Command;
+
+use image::RgbImage;
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// An empty folder to run in.
+struct Folder(TempDir);
+
+const PACK: &str = "[camera]\neye = [0, 1, 2]\ntarget = [0, 0.3, 0]\n[[herd]]\nmodel = \"fox\"\ncount = 9\n";
+const SMALL: &str = "render scene.toml -o out.png --size 160x90 --stats stats.json";
+
+impl Folder {
+    fn with_scene(scene: &str) -> Self {
+        let folder = Self(TempDir::new().unwrap());
+        folder.write("scene.toml", scene);
+        folder
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::write(self.0.path().join(name), text).unwrap();
+    }
+
+    /// Returns standard output after a success, and standard error after a failure.
+    #[track_caller]
+    fn run(&self, arguments: &str, code: i32) -> String {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_pelage"));
+        command
+            .args(arguments.split_whitespace())
+            .current_dir(&self.0)
+            .env_remove("DISPLAY")
+            .env_remove("WAYLAND_DISPLAY");
+        let output = command.output().unwrap();
+        assert_eq!(output.status.code(), Some(code), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(if code == 0 { output.stdout } else { output.stderr }).unwrap()
+    }
+
+    fn picture(&self, name: &str) -> RgbImage {
+        image::open(self.0.path().join(name)).unwrap().into_rgb8()
+    }
+
+    fn json(&self, name: &str) -> Value {
+        serde_json::from_slice(&fs::read(self.0.path().join(name)).unwrap()).unwrap()
+    }
+
+    #[track_caller]
+    fn render(&self, options: &str) -> (RgbImage, Value) {
+        self.run(&format!("{SMALL} {options}"), 0);
+        (self.picture("out.png"), self.json("stats.json"))
+    }
+}
+
+fn orange_pixels(picture: &RgbImage) -> usize {
+    picture.pixels().filter(|pixel| pixel[0] > 100 && pixel[0] / 3 > pixel[1] / 2).count()
+}
+
+#[test]
+fn with_no_arguments_it_renders_the_built_in_herd() {
+    let folder = Folder::with_scene("");
+    let report = folder.run("", 0);
+    assert!(report.contains("of 500 creatures") && report.contains("a frame (median)"), "{report}");
+    assert!(orange_pixels(&folder.picture("herd.png")) > 50_000);
+}
+
+#[test]
+fn the_picture_depends_on_the_time_and_not_on_the_frames_or_culling() {
+    let folder = Folder::with_scene(PACK);
+    let (picture, stats) = folder.render("--time 0.3");
+    assert!(picture == folder.render("--time 0.3 --frames 4").0);
+    assert!(picture != folder.render("--time 0.5").0);
+    let (unculled, all) = folder.render("--time 0.3 --no-cull");
+    assert!(picture == unculled);
+    assert_eq!((&stats["creatures"], &all["visible"]), (&9.into(), &9.into()));
+    assert!(stats["visible"].as_u64() < Some(9) && stats["frame_ms"].as_f64() > Some(0.0));
+}
+
+#[test]
+fn every_method_draws_the_same_animals() {
+    let folder = Folder::with_scene("[camera]\nfov = 30\n[[herd]]\nmodel = \"fox\"\ncount = 2\n");
+    let shots = ["bare", "adaptive", "classic", "reference"]
+        .map(|method| folder.render(&format!("--method {method}")));
+    let triangles = shots.each_ref().map(|(_, stats)| stats["triangles"].as_u64().unwrap());
+    assert!(triangles.is_sorted() && triangles[2] > 10 * triangles[1], "{triangles:?}");
+    let areas = shots.each_ref().map(|(picture, _)| orange_pixels(picture));
+    assert!(areas.iter().all(|area| area.abs_diff(areas[3]) < areas[3] / 2), "{areas:?}");
+}
+
+#[test]
+fn the_references_tiles_join_up() {
+    let folder = Folder::with_scene("[[herd]]\nmodel = \"fox\"\ncoat = { length = 0 }\n");
+    let [bare, reference] = ["bare", "reference"].map(|method| {
+        folder.run(&format!("render scene.toml -o out.png --size 641x481 --method {method}"), 0);
+        folder.picture("out.png")
+    });
+    let apart = bare.pixels().zip(reference.pixels()).filter(|(a, b)| a[0].abs_diff(b[0]) > 40).count();
+    assert!(apart < orange_pixels(&bare) / 10, "{apart} pixels differ");
+}
+
+#[test]
+fn a_coat_is_a_preset_a_table_or_a_file_however_it_was_saved() {
+    let picture = |coat: &str| {
+        let folder = Folder::with_scene(&format!("\u{feff}{PACK}coat = {coat}\n").replace('\n', "\r\n"));
+        folder.write("long.toml", "\u{feff}preset = \"plush\"\r\nlength = 0.1\r\ndensity = 200\r\n");
+        folder.render("").0
+    };
+    assert!(picture("\"plush\"") == picture("{}"));
+    assert!(picture("\"long.toml\"") == picture("{ length = 0.1, density = 200.0 }"));
+    assert!(picture("\"long.toml\"") != picture("\"plush\""));
+}
+
+#[test]
+fn bad_input_exits_1_and_names_the_cause() {
+    for (line, words) in [
+        ("hieght = 1", &["line 7", "unknown field `hieght`", "`height`", "`spacing`"][..]),
+        ("coat = { lenght = 1 }", &["line 7", "unknown field `lenght`", "`length`"]),
+        ("coat = { length = -1 }", &["line 7", "length must be from 0 to 10"]),
+        ("coat = \"mink\"", &["line 7", "\"mink\"", "plush"]),
+        ("coat = \"gone.toml\"", &["cannot read gone.toml"]),
+        ("clip = \"Fly\"", &["\"Fly\"", "\"Walk\"", "\"Run\"", "\"Idle\""]),
+        ("height = nan", &["line 7", "above 0"]),
+        ("poses = 0", &["line 7", "from 1"]),
+        ("at = [[0, 0, 0]]", &["line 7", "x, y, z and yaw"]),
+        ("at = [[0, 0, 0, 0]]", &["not both"]),
+        ("[[herd]]\nmodel = \"gone.glb\"", &["herd 2", "gone.glb"]),
+        ("[[herd]]\nmodel = \"fox\"\ncount = 1e12", &["line 9", "1048576"]),
+    ] {
+        let message = Folder::with_scene(&format!("{PACK}{line}\n")).run(SMALL, 1);
+        assert!(words.iter().all(|word| message.contains(word)), "{line}: {message}");
+    }
+    let folder = Folder::with_scene(PACK);
+    assert!(folder.run("render gone.toml", 1).contains("cannot read gone.toml"));
+    assert!(folder.run("render scene.toml -o gone/out.png", 1).contains("gone/out.png"));
+    assert!(folder.run("render scene.toml --stats scene.toml", 1).contains("overwrite"));
+    assert!(folder.run("inspect scene.toml", 1).contains("scene.toml"));
+}
+
+#[test]
+fn a_bad_command_line_exits_2() {
+    let folder = Folder::with_scene(PACK);
+    for (arguments, words) in [
+        ("render --size 0x9", "from 1 to 8192"),
+        ("render --method fast", "adaptive, classic, bare, reference"),
+        ("render --frames 0", "--frames"),
+        ("render --time nan", "finite"),
+        ("render -o scene.toml", ".png"),
+        ("paint", "paint"),
+    ] {
+        assert!(folder.run(arguments, 2).contains(words), "{arguments}");
+    }
+}
+
+#[test]
+fn inspect_reports_clips_and_posed_bounds() {
+    let folder = Folder::with_scene("");
+    let report = |options| {
+        serde_json::from_str::<Value>(&folder.run(&format!("inspect fox --json {options}"), 0)).unwrap()
+    };
+    let rest = report("");
+    assert_eq!(rest["clips"].as_array().unwrap().len(), 3);
+    assert_eq!(rest["warnings"], Value::Array(Vec::new()));
+    assert!(rest["fur_length_source"].as_str().unwrap().contains("COLOR_0"));
+    assert!((rest["bounds"]["max"][1].as_f64().unwrap() - 0.6).abs() < 0.03);
+    assert_ne!(report("--clip Run --time 0.1")["bounds"], rest["bounds"]);
+    assert_eq!(report("--clip Run --time 0.1"), report("--clip 1 --time 0.1"));
+}

@@ -1,0 +1,96 @@
+//! Checks of the shaders that need no GPU.
+
+use bytemuck::{Pod, Zeroable};
+use encase::ShaderSize;
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::{Module, TypeInner, back};
+
+use super::{gpu, shaders};
+use crate::crowd::gpu as crowd;
+
+fn parse(source: &str) -> (Module, ModuleInfo) {
+    let module = naga::front::wgsl::parse_str(source)
+        .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+    // Half floats in a `u32` are core WebGPU, though naga counts them as a capability.
+    let mut validator = Validator::new(ValidationFlags::all(), Capabilities::SHADER_FLOAT16_IN_FLOAT32);
+    let info = validator.validate(&module).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+    (module, info)
+}
+
+/// A struct's size, and each field's name, offset and size.
+type Layout = (usize, Vec<(String, usize, usize)>);
+
+fn wgsl_layout(module: &Module, name: &str) -> Layout {
+    let (_, ty) = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(name)).expect(name);
+    let TypeInner::Struct { members, span } = &ty.inner else { panic!("{name} is not a struct") };
+    let size = |ty| module.types[ty].inner.size(module.to_ctx()) as usize;
+    let fields =
+        members.iter().map(|member| (member.name.clone().unwrap(), member.offset as usize, size(member.ty)));
+    (*span as usize, fields.collect())
+}
+
+/// Finds each field in the bytes that would be sent to the GPU, by setting it alone.
+macro_rules! rust_layout {
+    ($blank:expr, $bytes:expr, $($field:ident)+) => {
+        ($bytes(&$blank).len(), vec![$({
+            let mut value = $blank;
+            bytemuck::bytes_of_mut(&mut value.$field).fill(1);
+            let bytes = $bytes(&value);
+            let offset = bytes.iter().position(|&byte| byte == 1).unwrap();
+            (stringify!($field).to_owned(), offset, bytes.iter().filter(|&&byte| byte == 1).count())
+        }),+])
+    };
+}
+
+fn raw(value: &impl Pod) -> Vec<u8> {
+    bytemuck::bytes_of(value).into()
+}
+
+#[test]
+fn rust_and_wgsl_lay_out_every_shared_struct_alike() {
+    let (module, _) = parse(&shaders::cull());
+    macro_rules! check {
+        ($side:ident::$name:ident: $($field:ident)+) => {
+            assert_eq!(rust_layout!($side::$name::zeroed(), raw, $($field)+), wgsl_layout(&module, stringify!($name)));
+        };
+    }
+    check!(crowd::Creature: world_from_model tint stretch model coat pose first_joint);
+    check!(crowd::Pose: center stretch half_size);
+    check!(crowd::Model: first_level level_count longest_fur);
+    check!(crowd::Level: first_index index_count first_vertex error);
+    check!(crowd::Coat: length density thickness droop sway root_shade tip_shade);
+    check!(crowd::Vertex: position paint shape joints weights);
+    check!(gpu::Entry: creature shells detail);
+    check!(gpu::Pick: batch slot shells depth priority);
+    check!(gpu::Batch: first_entry index_count instance_count first_index base_vertex first_instance);
+    check!(gpu::NearList: count chunks unsorted far_to_near);
+    check!(gpu::Tally: outer_draw graze_dispatch emit_dispatch visible near creatures_without_room
+        triangles_without_room least_priority demands);
+
+    let blank = gpu::View { clip_from_world: Zeroable::zeroed(), ..Default::default() };
+    let view = rust_layout!(blank.clone(), gpu::View::bytes, clip_from_world planes eye focal_length forward
+        perspective to_sun wind sun mirrored sky culling ground method wind_phases creature_count batch_count
+        most_shells samples mesh_error triangle_room);
+    assert_eq!(view.0 as u64, gpu::View::SHADER_SIZE.get());
+    assert_eq!(view, wgsl_layout(&module, "View"));
+
+    let offsets = wgsl_layout(&module, "Vertex").1.into_iter().map(|(_, offset, _)| offset as u64);
+    assert!(offsets.eq(crowd::Vertex::ATTRIBUTES.map(|attribute| attribute.offset)));
+}
+
+#[test]
+fn every_shader_translates_for_vulkan_metal_and_direct3d() {
+    for source in [shaders::cull(), shaders::draw()] {
+        let (module, info) = parse(&source);
+        back::spv::write_vec(&module, &info, &Default::default(), None).unwrap();
+
+        let options = back::msl::Options { lang_version: (2, 4), ..Default::default() };
+        let (_, metal) = back::msl::write_string(&module, &info, &options, &Default::default()).unwrap();
+        assert!(metal.entry_point_names.iter().all(Result::is_ok));
+
+        let (mut text, options, pipeline) = (String::new(), Default::default(), Default::default());
+        let direct3d =
+            back::hlsl::Writer::new(&mut text, &options, &pipeline).write(&module, &info, None).unwrap();
+        assert!(direct3d.entry_point_names.iter().all(Result::is_ok));
+    }
+}

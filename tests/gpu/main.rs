@@ -1,0 +1,13 @@
+//! The library on a real device, through its public API.
+
+mod arguments;
+mod batching;
+mod coat;
+mod culling;
+mod detail;
+mod input;
+mod overflow;
+mod pictures;
+mod pose;
+mod rig;
+mod shapes;
