@@ -30,7 +30,7 @@ fn a_surface_gets_more_shells_at_5_degrees_than_face_on_and_fewer_with_distance(
 fn triangles_fall_with_distance() {
     let (mut rig, _) = Rig::with(&FOX, Coat::PLUSH);
     let triangles =
-        [0.5, 2.0, 8.0, 32.0, 128.0].map(|x| rig.count(&camera(Vec3::X * x, 0.3 * Vec3::Y)).triangles);
+        [0.5, 1.5, 4.5, 13.5, 100.0].map(|x| rig.count(&camera(Vec3::X * x, 0.3 * Vec3::Y)).triangles);
     assert!(triangles.is_sorted_by(|&near, &far| near > far + far / 2), "{triangles:?}");
     assert!(triangles[4] < 100, "{triangles:?}");
 }
