@@ -46,15 +46,13 @@ fn scatter(@builtin(global_invocation_id) id: vec3u) {
     }
     let pick = picks[id.x];
     let entry = batches[pick.batch].first_entry + pick.slot;
-    var shells = pick.shells;
-    if wants_outer_shells(pick) {
-        if pick.priority >= tally.least_priority {
-            near.unsorted[atomicAdd(&tally.near, 1)] = id.x;
-        } else {
-            shells = 0.0;
-        }
+    let shells = select(f32(plain_shells(pick)), pick.shells, is_near(pick));
+    if is_near(pick) {
+        near.unsorted[atomicAdd(&tally.near, 1)] = id.x;
     }
     for (var shell = 0u; shell <= plain_shells(pick); shell++) {
-        entries[entry + shell] = Entry(id.x, shells, shell);
+        entries[entry + shell] = Entry(id.x, shells, shell, pick.level);
     }
+    atomicAdd(&batches[pick.batch].creatures, 1);
+    atomicAdd(&tally.shell_counts[u32(ceil(shells))], 1);
 }

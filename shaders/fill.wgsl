@@ -38,7 +38,7 @@ fn fill_coat(shell: Shell) -> @location(0) vec4f {
         height += visibility * (over(strands_between(shell, ray, start, end), under).height - mean.height);
     }
     let normal = normal_ahead(shell, mean.slope * (mean.height - height));
-    return vec4f(light(shell.albedo * shade(shell, height), normal), 1.0);
+    return output(light(shell.albedo * shade(shell, height), normal), 1.0, shell.strand.w);
 }
 
 // An outer shell shows the strands between itself and the next shell in, premultiplied.
@@ -56,5 +56,5 @@ fn fill_gap(shell: Shell) -> @location(0) vec4f {
         hit = Hit(mix(hit.cover, strands.cover, visibility), mix(hit.height, strands.height, visibility));
     }
     let cover = hit.cover * saturate(shell.floor_need_presence.y) * shell.floor_need_presence.z;
-    return vec4f(lit(shell, hit.height / max(hit.cover, 1e-5)) * cover, cover);
+    return output(lit(shell, hit.height / max(hit.cover, 1e-5)), cover, shell.strand.w);
 }

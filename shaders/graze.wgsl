@@ -30,7 +30,7 @@ fn rank(@builtin(global_invocation_id) id: vec3u) {
     let first_vertex = level_of(pick.batch).first_vertex;
     let triangles = triangles_of(pick);
     near.far_to_near[place] = Near(creature, pick.shells, first_index(pick.batch), triangles, first_vertex, first_chunk);
-    entries[place] = Entry(creature, pick.shells, first_vertex);
+    entries[place] = Entry(creature, pick.shells, first_vertex, pick.level);
     if place == count - 1 {
         let chunks = first_chunk + divide_up(triangles, CHUNK);
         near.count = count;
@@ -50,6 +50,15 @@ fn owner_of(chunk: u32) -> u32 {
     return place;
 }
 
+// The word of the masks that has a triangle's bit in an outer shell, counted from 0.
+fn word_of(owner: Near, triangle: u32, shell: u32) -> u32 {
+    return owner.first_chunk * MAX_SHELLS + shell * divide_up(owner.triangles, CHUNK) + triangle / CHUNK;
+}
+
+fn corner_of(owner: Near, triangle: u32, corner: u32) -> Vertex {
+    return vertices[indices[owner.first_index + 3 * triangle + corner]];
+}
+
 // One invocation takes one triangle of a near creature, and marks the shells that any of its corners needs.
 @compute @workgroup_size(GROUP_SIZE)
 fn graze(@builtin(global_invocation_id) id: vec3u) {
@@ -63,7 +72,7 @@ fn graze(@builtin(global_invocation_id) id: vec3u) {
     var needed = 0u;
     var most_facing = -1.0;
     for (var corner = 0u; corner < 3; corner++) {
-        let tuft = grow(vertices[indices[owner.first_index + 3 * triangle + corner]], creature, coat);
+        let tuft = grow(corner_of(owner, triangle, corner), creature, coat);
         let stack = stack(tuft, coat, owner.shells);
         let facing = facing(tuft, stack);
         // Outer shells stand clear over more of the body than inner ones.
@@ -73,8 +82,7 @@ fn graze(@builtin(global_invocation_id) id: vec3u) {
         most_facing = max(most_facing, facing);
     }
     for (; needed != 0 && most_facing > TURNED_AWAY; needed &= needed - 1) {
-        let word = owner.first_chunk * MAX_SHELLS + firstTrailingBit(needed) * divide_up(owner.triangles, CHUNK) + triangle / CHUNK;
-        atomicOr(&masks[word], 1u << (triangle % CHUNK));
+        atomicOr(&masks[word_of(owner, triangle, firstTrailingBit(needed))], 1u << (triangle % CHUNK));
     }
 }
 

@@ -4,13 +4,14 @@
 fn cut_out(shell: Shell) -> @location(0) vec4f {
     let height = shell.bend_and_height.w;
     let outside = length(to_nearest_strand(shell.root_and_cells.xyz)) > shell.strand.x * (1.0 - height);
-    if height > 0.0 && (outside || height > tip_height(shell.normal_and_fur.w)) {
+    let kept = height == 0.0 || !(outside || height > tip_height(shell.normal_and_fur.w));
+    if kept == (OUTPUT == DISCARDS) {
         discard;
     }
-    return vec4f(lit(shell, height), 1.0);
+    return output(lit(shell, height), f32(kept), shell.strand.w);
 }
 
 @fragment
 fn bare_skin(shell: Shell) -> @location(0) vec4f {
-    return vec4f(light(shell.albedo, normalize(shell.normal_and_fur.xyz)), 1.0);
+    return output(light(shell.albedo, normalize(shell.normal_and_fur.xyz)), 1.0, shell.strand.w);
 }

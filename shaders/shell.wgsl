@@ -13,33 +13,47 @@ struct Shell {
     @location(3) bend_and_height: vec4f,
     @location(4) normal_and_fur: vec4f,
     @location(5) albedo: vec3f,
-    // The coat's thickness, root shade and tip shade.
-    @location(6) @interpolate(flat, either) strand: vec3f,
+    // The coat's thickness, root shade and tip shade, and the model's index.
+    @location(6) @interpolate(flat, either) strand: vec4f,
     @location(7) position: vec3f,
     // An outer shell fills the coat down to the first of these, and has the opacity of the other two.
     @location(8) floor_need_presence: vec3f,
 }
 
-fn lift(tuft: Tuft, coat: Coat, height: f32) -> Shell {
+// Everything about one vertex of one entry.
+struct Site {
+    entry: Entry,
+    model: u32,
+    coat: Coat,
+    tuft: Tuft,
+    stack: Stack,
+}
+
+fn site(entry: Entry, vertex: Vertex) -> Site {
+    let creature = creatures[entry.creature];
+    let coat = coats[creature.coat];
+    let tuft = grow(vertex, creature, coat);
+    return Site(entry, creature.model, coat, tuft, stack(tuft, coat, entry.shells));
+}
+
+fn lift(site: Site, height: f32) -> Shell {
+    let tuft = site.tuft;
     var shell: Shell;
-    shell.position = tuft.skin + height * (tuft.strand + height * tuft.sag);
+    shell.position = point_at(tuft, height);
     shell.clip = view.clip_from_world * vec4f(shell.position, 1.0);
     shell.root_and_cells = vec4f(tuft.root, tuft.cells);
     shell.up_and_curvature = vec4f(tuft.up, tuft.curvature);
     shell.ray_and_pixel = vec4f(ray_at(tuft, height), tuft.pixel);
     shell.bend_and_height = vec4f(tuft.bend, height);
     shell.normal_and_fur = vec4f(tuft.normal, tuft.fur);
-    shell.albedo = tuft.albedo;
-    shell.strand = vec3f(coat.thickness, coat.root_shade, coat.tip_shade);
+    shell.albedo = paint(site);
+    shell.strand = vec4f(site.coat.thickness, site.coat.root_shade, site.coat.tip_shade, f32(site.model));
     return shell;
 }
 
 fn lift_inner(vertex: Vertex, instance: u32) -> Shell {
-    let entry = entries[first_entry + instance];
-    let creature = creatures[entry.creature];
-    let coat = coats[creature.coat];
-    let tuft = grow(vertex, creature, coat);
-    return lift(tuft, coat, stack(tuft, coat, entry.shells).inner);
+    let site = site(entries[first_entry + instance], vertex);
+    return lift(site, site.stack.inner);
 }
 
 @vertex
@@ -51,12 +65,11 @@ fn inner_shell(vertex: Vertex, @builtin(instance_index) instance: u32) -> Shell 
 fn outer_shell(@builtin(vertex_index) index: u32) -> Shell {
     let entry = entries[index / (MAX_SHELLS * MAX_VERTICES)];
     let below = f32(index / MAX_VERTICES % MAX_SHELLS);
-    let creature = creatures[entry.creature];
-    let coat = coats[creature.coat];
-    let tuft = grow(vertices[entry.detail + index % MAX_VERTICES], creature, coat);
-    let stack = stack(tuft, coat, entry.shells);
-    var shell = lift(tuft, coat, shell_height(stack, below + 1.0));
-    shell.floor_need_presence = vec3f(shell_height(stack, below), need(stack, below + 1.0, facing(tuft, stack)), stack.presence);
+    let site = site(entry, vertices[entry.detail + index % MAX_VERTICES]);
+    let stack = site.stack;
+    var shell = lift(site, shell_height(stack, below + 1.0));
+    let need = need(stack, below + 1.0, facing(site.tuft, stack));
+    shell.floor_need_presence = vec3f(shell_height(stack, below), need, stack.presence);
     return shell;
 }
 
@@ -64,7 +77,5 @@ fn outer_shell(@builtin(vertex_index) index: u32) -> Shell {
 @vertex
 fn plain_shell(vertex: Vertex, @builtin(instance_index) instance: u32) -> Shell {
     let entry = entries[first_entry + instance];
-    let creature = creatures[entry.creature];
-    let coat = coats[creature.coat];
-    return lift(grow(vertex, creature, coat), coat, f32(entry.detail) / max(entry.shells, 1.0));
+    return lift(site(entry, vertex), f32(entry.detail) / max(entry.shells, 1.0));
 }

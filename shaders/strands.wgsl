@@ -1,7 +1,7 @@
 // What a stretch of a view ray meets in the coat: single strands up close, and their average from afar.
 // A strand is a cone: at height h it fills a ball of radius thickness · (1 - h) around its place in the pattern.
 
-@group(0) @binding(17) var pattern: texture_3d<u32>;
+@group(0) @binding(20) var pattern: texture_3d<u32>;
 
 // The longest step that still visits the cell of nearly every strand that a ray touches.
 const CELLS_PER_SAMPLE = 0.8;
@@ -23,6 +23,7 @@ fn over(front: Hit, back: Hit) -> Hit {
 }
 
 fn to_nearest_strand(point: vec3f) -> vec3f {
+    samples_taken += 1.0;
     let texel = floor(point * TEXELS_PER_CELL);
     let stored = textureLoad(pattern, vec3i(texel) & vec3i(PATTERN_SIDE - 1), 0).x;
     let steps = bitcast<vec3i>(vec3u(stored) << vec3u(24, 16, 8)) >> vec3u(24);

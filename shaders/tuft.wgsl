@@ -125,7 +125,7 @@ fn stack(tuft: Tuft, coat: Coat, most_shells: f32) -> Stack {
     let depth_at_skin = PI * coat.thickness * coat.thickness * chord * 16.0 / 15.0;
     let heights = 1.0 - pow(OUTLINE_DEPTHS, vec2f(0.4)) * pow(max(depth_at_skin, 1e-6), -0.4);
     let outline = clamp(heights.xyy, vec3f(0.0), tip * vec3f(1.0, 0.9, HIGHEST_INNER_SHELL));
-    let pixels = tuft.cells * tip / max(tuft.pixel, 1e-6);
+    let pixels = view.quality * tuft.cells * tip / max(tuft.pixel, 1e-6);
     let presence = min(most_shells, smoothstep(SOFT_OUTLINE_PIXELS.x, SOFT_OUTLINE_PIXELS.y, pixels));
     let shells = max(min(pixels / PIXELS_PER_OUTER_SHELL, most_shells), 1.0);
     // With no outer shells, the innermost rises to make the outline itself.
@@ -135,6 +135,10 @@ fn stack(tuft: Tuft, coat: Coat, most_shells: f32) -> Stack {
 // Shell 0 is the innermost.
 fn shell_height(stack: Stack, shell: f32) -> f32 {
     return mix(stack.inner, stack.outer, min(shell / stack.shells, 1.0));
+}
+
+fn point_at(tuft: Tuft, height: f32) -> vec3f {
+    return tuft.skin + height * (tuft.strand + height * tuft.sag);
 }
 
 fn ray_at(tuft: Tuft, height: f32) -> vec3f {
@@ -149,6 +153,7 @@ fn facing(tuft: Tuft, stack: Stack) -> f32 {
 // can stand clear of the innermost shell's outline, and on any surface seen nearly edge-on.
 fn need(stack: Stack, shell: f32, facing: f32) -> f32 {
     let clear = 1.3 * sqrt(stack.bulge * max(shell_height(stack, shell) - stack.inner, 0.0));
-    let exists = min(2.0 * stack.presence, 8.0 * (stack.shells + 1.0 - shell));
-    return min((clear + GRAZING - facing) / GRAZING, exists);
+    // A new shell spreads in from the outline, so that its cost too grows without a step.
+    let grown = saturate(2.0 * min(stack.presence, stack.shells + 1.0 - shell));
+    return min(((clear + GRAZING) * sqrt(grown) - facing) / GRAZING, 4.0 * grown);
 }

@@ -28,6 +28,11 @@ struct View {
     samples: u32,
     mesh_error: f32,
     triangle_room: u32,
+    size: vec2f,
+    quality: f32,
+    // Each is 0 where there is none.
+    fragment_budget: f32,
+    triangle_budget: f32,
 }
 
 struct Creature {
@@ -51,6 +56,8 @@ struct Model {
     first_level: u32,
     level_count: u32,
     longest_fur: f32,
+    // The area of its triangles that face one way along each axis.
+    areas: array<f32, 3>,
 }
 
 // Its indices are followed by the same in reverse, for mirrored creatures.
@@ -86,6 +93,8 @@ struct Entry {
     shells: f32,
     // For a plain shell, which it is. For a near creature, its level's first vertex.
     detail: u32,
+    // Its place among its model's mesh levels.
+    level: u32,
 }
 
 @group(0) @binding(0) var<uniform> view: View;

@@ -11,8 +11,9 @@ struct Pick {
     slot: u32,
     shells: f32,
     depth: f32,
-    // Which creatures keep their outer shells when not all fit.
+    // Which near creatures stay so when not all fit, or NONE for one that is not near.
     priority: u32,
+    level: u32,
 }
 
 // One indirect draw: the creatures at one mesh level that are alike in being distant and in being mirrored.
@@ -23,7 +24,8 @@ struct Batch {
     instance_count: atomic<u32>,
     first_index: u32,
     base_vertex: u32,
-    @size(236) first_instance: u32,
+    first_instance: u32,
+    @size(232) creatures: atomic<u32>,
 }
 
 struct Demand {
@@ -37,11 +39,20 @@ struct Tally {
     graze_dispatch: array<u32, 3>,
     emit_dispatch: array<u32, 3>,
     visible: atomic<u32>,
+    culled: array<atomic<u32>, 3>,
     near: atomic<u32>,
     creatures_without_room: u32,
     triangles_without_room: u32,
     least_priority: u32,
     demands: array<Demand, PRIORITIES>,
+    shell_counts: array<atomic<u32>, MAX_PLAIN_SHELLS + 1>,
+}
+
+// How far a budget has turned detail down, in halvings, and why. It lasts from frame to frame.
+struct Steering {
+    mesh_cut: f32,
+    shell_cut: f32,
+    fragments: f32,
 }
 
 struct Near {
@@ -53,7 +64,7 @@ struct Near {
     first_chunk: u32,
 }
 
-// The creatures that get outer shells.
+// The creatures whose triangles are looked at one by one: those due outer shells and, for a budget, large ones.
 struct NearList {
     count: u32,
     chunks: u32,
@@ -75,6 +86,7 @@ struct NearList {
 // Where in the stream each word of the masks starts, in triangles. What falls below 0 has no room.
 @group(0) @binding(15) var<storage, read_write> offsets: array<i32>;
 @group(0) @binding(16) var<storage, read_write> stream: array<u32>;
+@group(0) @binding(17) var<storage, read_write> steering: Steering;
 
 fn divide_up(count: u32, size: u32) -> u32 {
     return (count + size - 1) / size;
@@ -98,8 +110,8 @@ fn plain_shells(pick: Pick) -> u32 {
     return select(0, u32(pick.shells), view.method != ADAPTIVE);
 }
 
-fn wants_outer_shells(pick: Pick) -> bool {
-    return (view.method == ADAPTIVE) & (pick.shells > 0.0);
+fn is_near(pick: Pick) -> bool {
+    return pick.priority != NONE && pick.priority >= tally.least_priority;
 }
 
 // One workgroup sums a whole list: each invocation adds up its own share, then learns what came before.

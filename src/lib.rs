@@ -12,7 +12,8 @@ pub use coat::Coat;
 pub use crowd::{CoatId, Creature, CreatureId, Crowd, ModelId, PoseId};
 pub use error::{Error, Result};
 pub use frame::{
-    Batch, Camera, Counters, Environment, Method, PendingCounters, Renderer, Settings, Target, View,
+    Batch, Budget, Camera, Counters, Culled, DebugView, Environment, Fragments, GpuTimes, Measure, Method,
+    Overdraw, Pass, PendingCounters, Renderer, Report, Settings, Target, View,
 };
 pub use model::{Bounds, Clip, FurLengthSource, Joint, Level, Mesh, Model, Skeleton};
-pub use {glam, wgpu};
+pub use {glam, puffin, wgpu};

@@ -39,6 +39,7 @@ pub(crate) struct Model {
     pub first_level: u32,
     pub level_count: u32,
     pub longest_fur: f32,
+    pub areas: Vec3,
 }
 
 #[repr(C)]

@@ -95,7 +95,19 @@ impl Crowd {
         Ok(())
     }
 
+    /// The GPU memory that the crowd holds, as of the last `prepare`.
+    pub fn gpu_bytes(&self) -> u64 {
+        let Arrays { vertices, indices, levels, models, coats, joints, poses, creatures } = &self.arrays;
+        let shapes = [&vertices.buffer, &indices.buffer, &levels.buffer, &models.buffer];
+        shapes
+            .iter()
+            .chain(&[&coats.buffer, &joints.buffer, &poses.buffer, &creatures.buffer])
+            .map(|buffer| buffer.size())
+            .sum()
+    }
+
     pub(crate) fn upload(&mut self) {
+        puffin::profile_scope!("pelage upload");
         let Self { device, queue, arrays, .. } = self;
         arrays.vertices.upload(device, queue);
         arrays.indices.upload(device, queue);

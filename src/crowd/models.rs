@@ -20,6 +20,7 @@ pub(super) struct Entry {
 #[derive(Clone, Copy)]
 pub(crate) struct UsedLevel {
     pub model: ModelId,
+    pub model_index: u32,
     /// Its place among the model's levels, and among the crowd's.
     pub detail: u32,
     pub index: u32,
@@ -47,8 +48,12 @@ impl Crowd {
             arrays.levels.extend([gpu::Level { first_index, index_count, first_vertex, error: level.error }]);
         }
         let longest_fur = model.vertices().map(|vertex| vertex.fur).fold(0.0, f32::max);
-        let index =
-            arrays.models.extend([gpu::Model { first_level, level_count: levels.len() as u32, longest_fur }]);
+        let index = arrays.models.extend([gpu::Model {
+            first_level,
+            level_count: levels.len() as u32,
+            longest_fur,
+            areas: levels[0].areas(),
+        }]);
 
         let used_joints =
             model.joint_bounds().into_iter().enumerate().filter(|(_, bounds)| *bounds != Bounds::EMPTY);
@@ -70,6 +75,7 @@ impl Crowd {
             sides.flat_map(move |mirrored| {
                 (0..level_count).map(move |detail| UsedLevel {
                     model,
+                    model_index: entry.index,
                     detail,
                     index: first_level + detail,
                     mirrored,

@@ -40,6 +40,7 @@ impl Crowd {
     }
 
     fn write_pose(&mut self, Entry { model, index, first_joint }: Entry, palette: &[Affine3A]) {
+        puffin::profile_scope!("pelage set pose");
         for (rows, matrix) in self.arrays.joints.edit(first_joint, palette.len()).iter_mut().zip(palette) {
             *rows = gpu::rows(matrix);
         }

@@ -4,18 +4,24 @@ use encase::ShaderSize;
 use wgpu::BufferUsages;
 
 use super::gpu;
-use super::renderer::{DRAW_SLOTS, Shared};
+use super::pipelines::DRAW_SLOTS;
+use super::renderer::Shared;
 use super::shaders::Slot;
-use super::stages::STAGES;
+use super::stages::{Purpose, STAGES};
 use crate::crowd::Arrays;
 use crate::crowd::array::{grow, new_buffer};
 
 pub(super) struct Buffers {
-    pub uniform: wgpu::Buffer,
+    /// The two differ while the cull is frozen.
+    pub cull_uniform: wgpu::Buffer,
+    pub draw_uniform: wgpu::Buffer,
+    pub counted_model: wgpu::Buffer,
     pub batches: wgpu::Buffer,
     pub tally: wgpu::Buffer,
     pub masks: wgpu::Buffer,
     pub stream: wgpu::Buffer,
+    pub steering: wgpu::Buffer,
+    pub survey: wgpu::Buffer,
     entries: wgpu::Buffer,
     picks: wgpu::Buffer,
     near: wgpu::Buffer,
@@ -25,29 +31,41 @@ pub(super) struct Buffers {
 
 #[derive(Clone)]
 pub(super) struct Bindings {
-    pub stages: [wgpu::BindGroup; STAGES.len()],
+    /// Each stage to run, by its index.
+    pub stages: Vec<(usize, wgpu::BindGroup)>,
     pub draw: wgpu::BindGroup,
-    /// What the groups hold. When a buffer grows it is replaced, and so must they be.
-    buffers: Vec<wgpu::Buffer>,
+    /// What the groups were made from. When a buffer grows it is replaced, and so must they be.
+    source: (Vec<wgpu::Buffer>, Vec<Purpose>),
 }
 
 impl Buffers {
     pub fn new(device: &wgpu::Device) -> Self {
+        let uniform = |what, size| new_buffer(device, what, size, BufferUsages::UNIFORM);
         let storage =
             |what, size, usage| new_buffer(device, what, size as u64, usage | BufferUsages::STORAGE);
         let (plain, arguments) = (BufferUsages::empty(), BufferUsages::INDIRECT | BufferUsages::COPY_SRC);
         Self {
-            uniform: new_buffer(device, "view", gpu::View::SHADER_SIZE.get(), BufferUsages::UNIFORM),
+            cull_uniform: uniform("view to cull", gpu::View::SHADER_SIZE.get()),
+            draw_uniform: uniform("view to draw", gpu::View::SHADER_SIZE.get()),
+            counted_model: uniform("counted model", 4),
             batches: storage("batches", size_of::<gpu::Batch>(), arguments | BufferUsages::UNIFORM),
             tally: storage("tally", size_of::<gpu::Tally>(), arguments),
             masks: storage("masks", 4 * gpu::MAX_CHUNKS * gpu::MAX_SHELLS, plain),
             offsets: storage("offsets", 4 * gpu::MAX_CHUNKS * gpu::MAX_SHELLS, plain),
             stream: storage("stream", 4, BufferUsages::INDEX),
+            steering: storage("steering", size_of::<gpu::Steering>(), BufferUsages::COPY_SRC),
+            survey: storage("survey", size_of::<gpu::Survey>(), plain),
             entries: storage("entries", size_of::<gpu::Entry>(), plain),
             picks: storage("picks", size_of::<gpu::Pick>(), plain),
             near: storage("near list", size_of::<gpu::NearList>(), plain),
             bindings: None,
         }
+    }
+
+    pub fn bytes(&self) -> u64 {
+        let fixed = [&self.tally, &self.masks, &self.offsets, &self.survey, &self.near];
+        let growing = [&self.batches, &self.stream, &self.entries, &self.picks];
+        fixed.iter().chain(&growing).map(|buffer| buffer.size()).sum()
     }
 
     /// Makes room for the worst that a frame can need, so that no creature is ever left out.
@@ -70,10 +88,10 @@ impl Buffers {
         );
     }
 
-    pub fn bind(&mut self, shared: &Shared, crowd: &Arrays) -> Bindings {
+    pub fn bind(&mut self, shared: &Shared, crowd: &Arrays, purposes: Vec<Purpose>) -> Bindings {
         // In the order of `Slot`.
         let buffers = [
-            &self.uniform,
+            &self.cull_uniform,
             &crowd.coats.buffer,
             &crowd.creatures.buffer,
             &crowd.joints.buffer,
@@ -90,44 +108,55 @@ impl Buffers {
             &self.masks,
             &self.offsets,
             &self.stream,
+            &self.steering,
+            &self.survey,
+            &self.counted_model,
         ];
-        let current = self.bindings.take().filter(|bindings| bindings.buffers.iter().eq(buffers));
-        let bindings = current.unwrap_or_else(|| Bindings::new(shared, buffers.map(Clone::clone).into()));
+        let source = (buffers.map(Clone::clone).into(), purposes);
+        let current = self.bindings.take().filter(|bindings| bindings.source == source);
+        let bindings = current.unwrap_or_else(|| self.new_bindings(shared, source));
         self.bindings.insert(bindings).clone()
+    }
+
+    fn new_bindings(&self, shared: &Shared, source: (Vec<wgpu::Buffer>, Vec<Purpose>)) -> Bindings {
+        let (buffers, purposes) = &source;
+        let stage = |index: usize| {
+            let resources = STAGES[index]
+                .slots
+                .iter()
+                .map(|&slot| (slot as u32, buffers[slot as usize].as_entire_binding()));
+            (index, bind_group(&shared.device, &shared.stage(index).get_bind_group_layout(0), resources))
+        };
+        let drawn = |slot| match slot {
+            Slot::View => self.draw_uniform.as_entire_binding(),
+            Slot::Pattern => wgpu::BindingResource::TextureView(&shared.pattern),
+            Slot::Batches => {
+                let size = wgpu::BufferSize::new(size_of::<gpu::Batch>() as u64);
+                wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: &self.batches, offset: 0, size })
+            }
+            _ => buffers[slot as usize].as_entire_binding(),
+        };
+        Bindings {
+            stages: (0..STAGES.len())
+                .filter(|&index| purposes.contains(&STAGES[index].purpose))
+                .map(stage)
+                .collect(),
+            draw: bind_group(
+                &shared.device,
+                &shared.draw_layout,
+                DRAW_SLOTS.map(|slot| (slot as u32, drawn(slot))),
+            ),
+            source,
+        }
     }
 }
 
-impl Bindings {
-    fn new(shared: &Shared, buffers: Vec<wgpu::Buffer>) -> Self {
-        let group = |layout: &wgpu::BindGroupLayout, slots: &[Slot], drawing: bool| {
-            let resource = |slot| match slot {
-                Slot::Pattern => wgpu::BindingResource::TextureView(&shared.pattern),
-                Slot::Batches if drawing => {
-                    let size = wgpu::BufferSize::new(size_of::<gpu::Batch>() as u64);
-                    wgpu::BindingResource::Buffer(wgpu::BufferBinding {
-                        buffer: &buffers[slot as usize],
-                        offset: 0,
-                        size,
-                    })
-                }
-                _ => buffers[slot as usize].as_entire_binding(),
-            };
-            let entries: Vec<_> = slots
-                .iter()
-                .map(|&slot| wgpu::BindGroupEntry { binding: slot as u32, resource: resource(slot) })
-                .collect();
-            shared.device.create_bind_group(&wgpu::BindGroupDescriptor {
-                label: Some("pelage"),
-                layout,
-                entries: &entries,
-            })
-        };
-        Self {
-            stages: std::array::from_fn(|i| {
-                group(&shared.stages[i].get_bind_group_layout(0), STAGES[i].slots, false)
-            }),
-            draw: group(&shared.draw_layout, &DRAW_SLOTS, true),
-            buffers,
-        }
-    }
+pub(super) fn bind_group<'a>(
+    device: &wgpu::Device,
+    layout: &wgpu::BindGroupLayout,
+    resources: impl IntoIterator<Item = (u32, wgpu::BindingResource<'a>)>,
+) -> wgpu::BindGroup {
+    let entries: Vec<_> =
+        resources.into_iter().map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
+    device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some("pelage"), layout, entries: &entries })
 }

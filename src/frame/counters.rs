@@ -1,16 +1,13 @@
 //! What a frame drew, read back from its indirect arguments without ever waiting for them.
 
-use std::sync::{Arc, OnceLock};
-
-use bytemuck::pod_read_unaligned;
-
 use super::buffers::Buffers;
 use super::draws::Draw;
 use super::gpu;
-use super::renderer::State;
+use super::pipelines::State;
+use super::plan::Plan;
+use super::readback::Readback;
 use crate::ModelId;
 use crate::crowd::UsedLevel;
-use crate::crowd::array::new_buffer;
 
 /// What one view drew in one frame.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -18,8 +15,12 @@ use crate::crowd::array::new_buffer;
 pub struct Counters {
     /// Creatures that passed the cull.
     pub visible: u32,
-    /// Those of them with outer shells.
-    pub near: u32,
+    /// Creatures that did not.
+    pub culled: Culled,
+    /// How many visible creatures have each mesh level, from the finest to the coarsest in use.
+    pub levels: Vec<u32>,
+    /// How many have 0, 1, 2 and so on shells besides the innermost, where they have the most.
+    pub shells: Vec<u32>,
     /// Triangles submitted, every shell counted.
     pub triangles: u64,
     /// Those of them in outer shells.
@@ -30,8 +31,28 @@ pub struct Counters {
     pub creatures_without_room: u32,
     /// Overflow: outer shells' triangles beyond [`Settings::outer_triangles`](crate::Settings::outer_triangles).
     pub triangles_without_room: u32,
+    /// The share of the mesh's detail that a budget left for the next frame: 1 is all.
+    pub mesh_detail: f32,
+    /// The same for outer shells.
+    pub shell_detail: f32,
+    /// The fragments that the cull expected. It works them out only for a fragment budget.
+    pub estimated_fragments: Option<u32>,
+    /// GPU memory held by the view and its crowd.
+    pub gpu_bytes: u64,
     /// The opaque draws that were not empty.
     pub batches: Vec<Batch>,
+}
+
+/// Creatures left out, by the reason.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Culled {
+    /// Behind the near plane.
+    pub behind: u32,
+    /// Beyond the far plane.
+    pub beyond: u32,
+    /// Off to a side of the view.
+    pub beside: u32,
 }
 
 /// One opaque draw: the creatures of one model at one mesh level.
@@ -46,6 +67,8 @@ pub struct Batch {
     pub distant: bool,
     /// Whether these creatures' transforms mirror.
     pub mirrored: bool,
+    /// How many there are.
+    pub creatures: u32,
     /// Instances: one for each creature, and one more for each plain shell.
     pub instances: u32,
     /// Triangles in each instance.
@@ -54,61 +77,73 @@ pub struct Batch {
 
 /// [`Counters`] on their way back from the GPU.
 pub struct PendingCounters {
-    buffer: wgpu::Buffer,
-    mapped: Arc<OnceLock<()>>,
+    readback: Readback,
     draws: Vec<Draw>,
-    blended: bool,
+    /// What the CPU knew already.
+    known: Counters,
 }
 
 impl PendingCounters {
     pub(super) fn record(
         device: &wgpu::Device,
         encoder: &mut wgpu::CommandEncoder,
-        Buffers { tally, batches, .. }: &Buffers,
-        draws: Vec<Draw>,
-        blended: bool,
+        buffers: &Buffers,
+        plan: Option<&Plan>,
     ) -> Self {
-        let buffer =
-            new_buffer(device, "counters", tally.size() + batches.size(), wgpu::BufferUsages::MAP_READ);
-        encoder.copy_buffer_to_buffer(tally, 0, &buffer, 0, tally.size());
-        encoder.copy_buffer_to_buffer(batches, 0, &buffer, tally.size(), batches.size());
-        let mapped = Arc::new(OnceLock::new());
-        let signal = Arc::clone(&mapped);
-        encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |_| _ = signal.set(()));
-        Self { buffer, mapped, draws, blended }
+        let known = Counters {
+            draws: plan.map_or(0, |plan| plan.draws.len() as u32 + u32::from(plan.has_outer_shells)),
+            gpu_bytes: buffers.bytes() + plan.map_or(0, |plan| plan.crowd_bytes),
+            ..Counters::default()
+        };
+        let readback =
+            Readback::record(device, encoder, &[&buffers.tally, &buffers.steering, &buffers.batches]);
+        Self { readback, draws: plan.map(|plan| plan.draws.clone()).unwrap_or_default(), known }
     }
 
     /// The counters, once the encoder's work is done and the device has been polled. It never blocks.
     pub fn get(&self) -> Option<Counters> {
-        self.mapped.get()?;
-        let bytes = self.buffer.get_mapped_range(..).ok()?;
-        let (tally, batches) = bytes.split_at(size_of::<gpu::Tally>());
-        let tally: gpu::Tally = pod_read_unaligned(tally);
-        let read = |&Draw { level: UsedLevel { model, detail, mirrored, .. }, state, offset }| {
-            let batch: gpu::Batch =
-                pod_read_unaligned(&batches[offset as usize..][..size_of::<gpu::Batch>()]);
-            Batch {
-                model,
-                level: detail,
-                distant: state == State::DistantShell,
-                mirrored,
-                instances: batch.instance_count,
-                triangles: batch.index_count / 3,
-            }
-        };
-        let batches: Vec<_> = self.draws.iter().map(read).filter(|batch| batch.instances > 0).collect();
+        let (tally, steering): (gpu::Tally, gpu::Steering) =
+            (self.readback.get(0, 0)?, self.readback.get(1, 0)?);
+        let mut batches = self.draws.iter().map(|draw| self.batch(draw)).collect::<Option<Vec<_>>>()?;
+        batches.retain(|batch| batch.instances > 0);
+        let mut levels = vec![0; batches.iter().map(|batch| batch.level as usize + 1).max().unwrap_or(0)];
+        batches.iter().for_each(|batch| levels[batch.level as usize] += batch.creatures);
+        let most_shells = tally.shell_counts.iter().rposition(|&count| count > 0);
+
         let opaque: u64 =
             batches.iter().map(|batch| u64::from(batch.instances) * u64::from(batch.triangles)).sum();
         let outer_triangles = tally.outer_draw[0] / 3;
+        let [behind, beyond, beside] = tally.culled;
         Some(Counters {
             visible: tally.visible,
-            near: tally.near,
+            culled: Culled { behind, beyond, beside },
+            levels,
+            shells: tally.shell_counts[..most_shells.map_or(0, |most| most + 1)].into(),
             triangles: opaque + u64::from(outer_triangles),
             outer_triangles,
-            draws: self.draws.len() as u32 + u32::from(self.blended),
             creatures_without_room: tally.creatures_without_room,
             triangles_without_room: tally.triangles_without_room,
+            mesh_detail: (-steering.mesh_cut).exp2(),
+            shell_detail: (-steering.shell_cut).exp2(),
+            estimated_fragments: (steering.fragments > 0.0).then_some(steering.fragments as u32),
             batches,
+            ..self.known
+        })
+    }
+
+    fn batch(
+        &self,
+        &Draw { level: UsedLevel { model, detail, mirrored, .. }, state, offset }: &Draw,
+    ) -> Option<Batch> {
+        let batch: gpu::Batch = self.readback.get(2, offset as usize)?;
+        Some(Batch {
+            model,
+            level: detail,
+            distant: state == State::DistantShell,
+            mirrored,
+            creatures: batch.creatures,
+            instances: batch.instance_count,
+            triangles: batch.index_count / 3,
         })
     }
 }

@@ -1,6 +1,8 @@
 //! The opaque draws of a frame. They follow from the models in use, never from how many creatures there are.
 
-use super::renderer::State;
+use std::cmp::Reverse;
+
+use super::pipelines::State;
 use super::{Method, gpu};
 use crate::Crowd;
 use crate::crowd::UsedLevel;
@@ -25,8 +27,8 @@ pub(super) fn draws(crowd: &Crowd, method: Method, view_mirrors: bool) -> Vec<Dr
     };
     let mut levels: Vec<_> =
         crowd.used_levels().filter(|level| level.detail == 0 || !method.uses_plain_shells()).collect();
-    // Finer levels are nearer, and drawn first they hide the rest.
-    levels.sort_by_key(|level| level.detail);
+    // Finer meshes are nearer, and drawn first they hide the rest.
+    levels.sort_by_key(|level| Reverse(crowd.arrays.levels[level.index as usize].index_count));
     let ranges: &[bool] = if method == Method::Adaptive { &[false, true] } else { &[false] };
     ranges.iter().flat_map(|&distant| levels.iter().map(move |&level| draw(level, distant))).collect()
 }

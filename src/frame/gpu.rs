@@ -11,6 +11,12 @@ pub(super) const MAX_SHELLS: usize = 8;
 /// The near creatures' meshes may have this many chunks of 32 triangles between them.
 pub(super) const MAX_CHUNKS: usize = 1 << 15;
 pub(super) const PRIORITIES: usize = 256;
+pub(super) const MAX_PLAIN_SHELLS: usize = 128;
+/// A budget weighs this many settings of mesh detail.
+pub(super) const MESH_STEPS: usize = 128;
+/// A budget estimates fragments from a square of probes, with room for this many hits by outer shells.
+pub(super) const PROBE_SIDE: usize = 64;
+pub(super) const MAX_HITS: usize = 1 << 15;
 pub(super) const GROUP_SIZE: u32 = 64;
 
 #[derive(Clone, Default, ShaderType)]
@@ -36,6 +42,10 @@ pub(super) struct View {
     pub samples: u32,
     pub mesh_error: f32,
     pub triangle_room: u32,
+    pub size: Vec2,
+    pub quality: f32,
+    pub fragment_budget: f32,
+    pub triangle_budget: f32,
 }
 
 impl View {
@@ -52,6 +62,7 @@ pub(super) struct Entry {
     pub creature: u32,
     pub shells: f32,
     pub detail: u32,
+    pub level: u32,
 }
 
 #[repr(C)]
@@ -62,6 +73,7 @@ pub(super) struct Pick {
     pub shells: f32,
     pub depth: f32,
     pub priority: u32,
+    pub level: u32,
 }
 
 #[repr(C)]
@@ -73,7 +85,8 @@ pub(super) struct Batch {
     pub first_index: u32,
     pub base_vertex: u32,
     pub first_instance: u32,
-    pub padding: [[u32; 29]; 2],
+    pub creatures: u32,
+    pub padding: [u32; 57],
 }
 
 #[repr(C)]
@@ -83,11 +96,40 @@ pub(super) struct Tally {
     pub graze_dispatch: [u32; 3],
     pub emit_dispatch: [u32; 3],
     pub visible: u32,
+    pub culled: [u32; 3],
     pub near: u32,
     pub creatures_without_room: u32,
     pub triangles_without_room: u32,
     pub least_priority: u32,
     pub demands: [[u32; 2]; PRIORITIES],
+    pub shell_counts: [u32; MAX_PLAIN_SHELLS + 1],
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(super) struct Steering {
+    pub mesh_cut: f32,
+    pub shell_cut: f32,
+    pub fragments: f32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(super) struct Survey {
+    pub triangles: [u32; MESH_STEPS],
+    pub hit_count: u32,
+    pub probes: [[u32; 2]; PROBE_SIDE * PROBE_SIDE],
+    pub hits: [[u32; 2]; MAX_HITS],
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(super) struct Sums {
+    pub shaded: u32,
+    pub kept: u32,
+    pub samples: u32,
+    pub covered: u32,
+    pub peak: u32,
 }
 
 #[repr(C)]

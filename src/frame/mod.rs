@@ -2,8 +2,13 @@
 
 mod buffers;
 mod counters;
+mod debug;
 mod draws;
 mod gpu;
+mod pipelines;
+mod plan;
+mod profile;
+mod readback;
 mod renderer;
 mod settings;
 mod shaders;
@@ -13,7 +18,9 @@ mod tests;
 mod uniform;
 mod view;
 
-pub use counters::{Batch, Counters, PendingCounters};
+pub use counters::{Batch, Counters, Culled, PendingCounters};
+pub use debug::DebugView;
+pub use profile::{Fragments, GpuTimes, Measure, Overdraw, Pass, Report};
 pub use renderer::Renderer;
-pub use settings::{Camera, Environment, Method, Settings, Target};
+pub use settings::{Budget, Camera, Environment, Method, Settings, Target};
 pub use view::View;

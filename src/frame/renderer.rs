@@ -1,22 +1,16 @@
 //! The pipelines and the strand pattern: all that views have in common.
 
-use std::sync::{Arc, OnceLock};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use wgpu::util::DeviceExt;
 
-use super::shaders::{self, Slot};
-use super::stages::STAGES;
-use super::{Method, Target};
+use super::pipelines::{self, DRAW_SLOTS, Output, State, draw_binding};
+use super::stages::{Purpose, STAGES};
+use super::{Target, shaders};
 use crate::Result;
 use crate::coat::pattern;
-use crate::crowd::gpu::Vertex;
 use crate::error::ensure;
-
-/// What the draw stages bind.
-pub(super) const DRAW_SLOTS: [Slot; 8] = {
-    use Slot::*;
-    [View, Coats, Creatures, Joints, Vertices, Entries, Batches, Pattern]
-};
 
 /// Pipelines for one kind of [`Target`]. Make one at start-up, and [views](crate::View) from it.
 #[derive(Clone)]
@@ -25,43 +19,13 @@ pub struct Renderer(pub(super) Arc<Shared>);
 pub(super) struct Shared {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
-    pub pattern: wgpu::TextureView,
-    pub stages: [wgpu::ComputePipeline; STAGES.len()],
-    pub draw_layout: wgpu::BindGroupLayout,
-    draw_module: wgpu::ShaderModule,
     pub target: Target,
-    states: [OnceLock<wgpu::RenderPipeline>; 5],
-}
-
-/// The states of the one draw shader. The default method uses the first three.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum State {
-    InnerShell,
-    DistantShell,
-    OuterShells,
-    PlainShells,
-    Skin,
-}
-
-impl State {
-    pub fn opaque(method: Method, distant: bool) -> Self {
-        match method {
-            Method::Adaptive if distant => Self::DistantShell,
-            Method::Adaptive => Self::InnerShell,
-            Method::Classic | Method::Reference => Self::PlainShells,
-            Method::Bare => Self::Skin,
-        }
-    }
-
-    fn entry_points(self) -> (&'static str, &'static str) {
-        match self {
-            Self::InnerShell => ("inner_shell", "fill_coat"),
-            Self::DistantShell => ("distant_shell", "fill_distant"),
-            Self::OuterShells => ("outer_shell", "fill_gap"),
-            Self::PlainShells => ("plain_shell", "cut_out"),
-            Self::Skin => ("plain_shell", "bare_skin"),
-        }
-    }
+    pub pattern: wgpu::TextureView,
+    pub draw_layout: wgpu::BindGroupLayout,
+    cull_module: wgpu::ShaderModule,
+    draw_module: wgpu::ShaderModule,
+    stages: [OnceLock<wgpu::ComputePipeline>; STAGES.len()],
+    states: Mutex<HashMap<(State, Output), wgpu::RenderPipeline>>,
 }
 
 impl Renderer {
@@ -74,119 +38,68 @@ impl Renderer {
         ensure!(blendable, "{:?} is not a colour format that can be drawn to with blending", target.color);
         ensure!(target.depth.has_depth_aspect(), "{:?} is not a depth format", target.depth);
 
-        let module = |label, source: String| {
-            let source = wgpu::ShaderSource::Wgsl(source.into());
-            device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source })
-        };
-        let cull_module = module("pelage cull", shaders::cull());
-        let stages = STAGES.map(|stage| {
-            device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(&format!("pelage {}", stage.entry_point)),
-                layout: None,
-                module: &cull_module,
-                entry_point: Some(stage.entry_point),
-                compilation_options: Default::default(),
-                cache: None,
-            })
-        });
         let shared = Shared {
             device: device.clone(),
             queue: queue.clone(),
+            target,
             pattern: pattern_texture(device, queue),
-            stages,
             draw_layout: device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
                 label: Some("pelage draw"),
                 entries: &DRAW_SLOTS.map(draw_binding),
             }),
-            draw_module: module("pelage draw", shaders::draw()),
-            target,
-            states: Default::default(),
+            cull_module: module(device, "pelage cull", shaders::cull()),
+            draw_module: module(device, "pelage draw", shaders::draw()),
+            stages: Default::default(),
+            states: Mutex::default(),
         };
-        // The default method must not stall the first frame. The others are compiled if they are used.
+        // Default settings must not stall the first frame. The rest is compiled if it is used.
         for state in [State::InnerShell, State::DistantShell, State::OuterShells] {
-            shared.pipeline(state);
+            shared.pipeline(state, Output::Picture);
+        }
+        for (index, _) in STAGES.iter().enumerate().filter(|(_, stage)| stage.purpose != Purpose::Budget) {
+            shared.stage(index);
         }
         Ok(Self(Arc::new(shared)))
     }
 }
 
 impl Shared {
-    pub fn pipeline(&self, state: State) -> &wgpu::RenderPipeline {
-        self.states[state as usize].get_or_init(|| self.compile(state))
+    pub fn stage(&self, index: usize) -> &wgpu::ComputePipeline {
+        self.stages[index]
+            .get_or_init(|| compute_pipeline(&self.device, &self.cull_module, STAGES[index].entry_point))
     }
 
-    fn compile(&self, state: State) -> wgpu::RenderPipeline {
-        let (vertex, fragment) = state.entry_points();
-        let outer = state == State::OuterShells;
-        let layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            label: Some("pelage draw"),
-            bind_group_layouts: &[Some(&self.draw_layout)],
-            immediate_size: 0,
-        });
-        let vertices = [Some(wgpu::VertexBufferLayout {
-            array_stride: size_of::<Vertex>() as u64,
-            step_mode: wgpu::VertexStepMode::Vertex,
-            attributes: &Vertex::ATTRIBUTES,
-        })];
-        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(&format!("pelage {fragment}")),
-            layout: Some(&layout),
-            vertex: wgpu::VertexState {
-                module: &self.draw_module,
-                entry_point: Some(vertex),
-                compilation_options: Default::default(),
-                buffers: if outer { &[] } else { &vertices },
-            },
-            primitive: wgpu::PrimitiveState {
-                cull_mode: (state != State::PlainShells).then_some(wgpu::Face::Back),
-                ..Default::default()
-            },
-            depth_stencil: Some(wgpu::DepthStencilState {
-                format: self.target.depth,
-                depth_write_enabled: Some(!outer),
-                depth_compare: Some(if self.target.reversed_depth {
-                    wgpu::CompareFunction::Greater
-                } else {
-                    wgpu::CompareFunction::Less
-                }),
-                stencil: Default::default(),
-                bias: Default::default(),
-            }),
-            multisample: Default::default(),
-            fragment: Some(wgpu::FragmentState {
-                module: &self.draw_module,
-                entry_point: Some(fragment),
-                compilation_options: Default::default(),
-                targets: &[Some(wgpu::ColorTargetState {
-                    format: self.target.color,
-                    blend: outer.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-                    write_mask: wgpu::ColorWrites::ALL,
-                })],
-            }),
-            multiview_mask: None,
-            cache: None,
-        })
+    pub fn pipeline(&self, state: State, output: Output) -> wgpu::RenderPipeline {
+        let compile = |&key: &_| {
+            pipelines::compile(&self.device, &self.draw_module, &self.draw_layout, self.target, key)
+        };
+        self.states
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry((state, output))
+            .or_insert_with_key(compile)
+            .clone()
     }
 }
 
-fn draw_binding(slot: Slot) -> wgpu::BindGroupLayoutEntry {
-    use wgpu::{BindingType, BufferBindingType, ShaderStages};
-    let buffer =
-        |ty| BindingType::Buffer { ty, has_dynamic_offset: slot == Slot::Batches, min_binding_size: None };
-    let (visibility, ty) = match slot {
-        Slot::View => (ShaderStages::VERTEX_FRAGMENT, buffer(BufferBindingType::Uniform)),
-        Slot::Coats | Slot::Batches => (ShaderStages::VERTEX, buffer(BufferBindingType::Uniform)),
-        Slot::Pattern => {
-            let sample_type = wgpu::TextureSampleType::Uint;
-            let view_dimension = wgpu::TextureViewDimension::D3;
-            (
-                ShaderStages::FRAGMENT,
-                BindingType::Texture { sample_type, view_dimension, multisampled: false },
-            )
-        }
-        _ => (ShaderStages::VERTEX, buffer(BufferBindingType::Storage { read_only: true })),
-    };
-    wgpu::BindGroupLayoutEntry { binding: slot as u32, visibility, ty, count: None }
+pub(super) fn module(device: &wgpu::Device, label: &str, source: String) -> wgpu::ShaderModule {
+    let source = wgpu::ShaderSource::Wgsl(source.into());
+    device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source })
+}
+
+pub(super) fn compute_pipeline(
+    device: &wgpu::Device,
+    module: &wgpu::ShaderModule,
+    entry_point: &str,
+) -> wgpu::ComputePipeline {
+    device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label: Some(&format!("pelage {entry_point}")),
+        layout: None,
+        module,
+        entry_point: Some(entry_point),
+        compilation_options: Default::default(),
+        cache: None,
+    })
 }
 
 fn pattern_texture(device: &wgpu::Device, queue: &wgpu::Queue) -> wgpu::TextureView {

@@ -2,6 +2,8 @@
 
 use glam::{Mat4, UVec2, Vec3};
 
+use super::DebugView;
+
 /// The attachments of the pass that the host will draw in.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Target {
@@ -86,11 +88,31 @@ impl Method {
     }
 }
 
+/// The most that a view's frame should cost. It is steered on the GPU, from the frames before.
+///
+/// No creature is ever dropped to meet it, so it cannot go below the cost of their innermost shells.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Budget {
+    /// Fragments [shaded](crate::Fragments::shaded). Outer shells give way.
+    pub fragments: Option<u32>,
+    /// Triangles submitted. Mesh levels and outer shells give way.
+    pub triangles: Option<u32>,
+}
+
 /// How a view trades detail for time.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
     /// How fur is drawn.
     pub method: Method,
+    /// The one knob, from 0.1 to 4: mesh levels, shells and samples are chosen as for a picture this many
+    /// times as wide and high.
+    pub quality: f32,
+    /// Turns detail down while a frame would cost more than this. Only [`Method::Adaptive`] has one.
+    pub budget: Budget,
+    /// Shows a measure in place of the picture.
+    pub debug_view: Option<DebugView>,
+    /// Goes on culling and picking detail for the camera as it last was, so that you can walk round the result.
+    pub freeze: bool,
     /// Whether to skip creatures that are out of view. It never changes the picture.
     pub culling: bool,
     /// The most [error](crate::Level::error) that a mesh level may show, in pixels.
@@ -107,6 +129,10 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             method: Method::Adaptive,
+            quality: 1.0,
+            budget: Budget::default(),
+            debug_view: None,
+            freeze: false,
             culling: true,
             mesh_error: 2.3,
             outer_shells: 8,

@@ -1,5 +1,7 @@
-//! The two shader modules, each joined from files in `shaders/` under the constants that Rust also needs.
+//! The shader modules, each joined from files in `shaders/` under the constants that Rust also needs.
 
+use super::debug::RAMP;
+use super::pipelines::Output;
 use super::{Method, gpu};
 use crate::coat::pattern;
 use crate::crowd::MAX_COATS;
@@ -25,6 +27,9 @@ pub(super) enum Slot {
     Masks,
     Offsets,
     Stream,
+    Steering,
+    Survey,
+    CountedModel,
     Pattern,
 }
 
@@ -35,11 +40,15 @@ macro_rules! join {
 }
 
 pub(super) fn cull() -> String {
-    join!("types", "tuft", "work", "cull", "batch", "graze")
+    join!("types", "tuft", "work", "hull", "cull", "batch", "graze", "survey", "steer")
 }
 
 pub(super) fn draw() -> String {
-    join!("types", "tuft", "shell", "strands", "ray", "light", "fill", "distant", "plain")
+    join!("types", "tuft", "shell", "strands", "ray", "light", "fill", "distant", "plain", "output", "legend")
+}
+
+pub(super) fn overdraw() -> String {
+    join!("legend", "overdraw")
 }
 
 fn constants() -> String {
@@ -50,6 +59,10 @@ fn constants() -> String {
         ("MAX_SHELLS", gpu::MAX_SHELLS),
         ("MAX_CHUNKS", gpu::MAX_CHUNKS),
         ("PRIORITIES", gpu::PRIORITIES),
+        ("MAX_PLAIN_SHELLS", gpu::MAX_PLAIN_SHELLS),
+        ("MESH_STEPS", gpu::MESH_STEPS),
+        ("PROBE_SIDE", gpu::PROBE_SIDE),
+        ("MAX_HITS", gpu::MAX_HITS),
         ("GROUP_SIZE", gpu::GROUP_SIZE as usize),
     ];
     // Untyped, so that they serve as floats too.
@@ -61,7 +74,12 @@ fn constants() -> String {
     ];
     let methods =
         Method::ALL.map(|method| format!("const {} = {}u;\n", method.name().to_uppercase(), method as u32));
+    let outputs = Output::ALL
+        .map(|output| format!("const {} = {}u;\n", format!("{output:?}").to_uppercase(), output as u32));
+    let ramp = RAMP.map(|[r, g, b]| format!("vec3f({r:?}, {g:?}, {b:?})"));
     counts.map(|(name, value)| format!("const {name} = {value}u;\n")).concat()
         + &numbers.map(|(name, value)| format!("const {name} = {value};\n")).concat()
         + &methods.concat()
+        + &outputs.concat()
+        + &format!("const RAMP = array({});\n", ramp.join(", "))
 }

@@ -6,10 +6,19 @@ use super::gpu;
 use super::shaders::Slot::{self, *};
 
 pub(super) struct Stage {
+    pub purpose: Purpose,
     pub entry_point: &'static str,
+    pub size: Size,
     /// Each stage binds only what it uses, to stay within eight storage buffers.
     pub slots: &'static [Slot],
-    pub size: Size,
+}
+
+/// Each is a compute pass, which a frame leaves out unless it needs it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Purpose {
+    Cull,
+    Graze,
+    Budget,
 }
 
 pub(super) enum Size {
@@ -19,35 +28,26 @@ pub(super) enum Size {
     Indirect(usize),
 }
 
-/// How many of the stages every method needs. The rest make outer shells.
-pub(super) const BATCHING: usize = 3;
+const PER_NEAR_CREATURE: Size = Size::Groups(gpu::MAX_NEAR as u32 / gpu::GROUP_SIZE);
+const PER_TRIANGLE: Size = Size::Indirect(offset_of!(gpu::Tally, graze_dispatch));
+const PER_WORD: Size = Size::Indirect(offset_of!(gpu::Tally, emit_dispatch));
 
-pub(super) const STAGES: [Stage; 7] = [
-    Stage {
-        entry_point: "cull",
-        slots: &[View, Coats, Creatures, Poses, Models, Levels, Picks, Batches, Tally],
-        size: Size::PerCreature,
-    },
-    Stage { entry_point: "plan", slots: &[View, Levels, Batches, Tally], size: Size::Groups(1) },
-    Stage {
-        entry_point: "scatter",
-        slots: &[View, Picks, Batches, Entries, Tally, Near],
-        size: Size::PerCreature,
-    },
-    Stage {
-        entry_point: "rank",
-        slots: &[Levels, Picks, Entries, Tally, Near],
-        size: Size::Groups(gpu::MAX_NEAR as u32 / gpu::GROUP_SIZE),
-    },
-    Stage {
-        entry_point: "graze",
-        slots: &[View, Coats, Creatures, Joints, Vertices, Indices, Near, Masks],
-        size: Size::Indirect(offset_of!(gpu::Tally, graze_dispatch)),
-    },
-    Stage { entry_point: "place", slots: &[View, Tally, Near, Masks, Offsets], size: Size::Groups(1) },
-    Stage {
-        entry_point: "emit",
-        slots: &[Indices, Near, Masks, Offsets, Stream],
-        size: Size::Indirect(offset_of!(gpu::Tally, emit_dispatch)),
-    },
-];
+#[rustfmt::skip]
+pub(super) const STAGES: [Stage; 10] = {
+    use {Purpose::*, Size::*};
+    const fn stage(purpose: Purpose, entry_point: &'static str, size: Size, slots: &'static [Slot]) -> Stage {
+        Stage { purpose, entry_point, size, slots }
+    }
+    [
+        stage(Cull, "cull", PerCreature, &[View, Coats, Creatures, Poses, Models, Levels, Picks, Batches, Tally, Steering]),
+        stage(Cull, "plan", Groups(1), &[View, Levels, Batches, Tally]),
+        stage(Cull, "scatter", PerCreature, &[View, Picks, Batches, Entries, Tally, Near]),
+        stage(Graze, "rank", PER_NEAR_CREATURE, &[Levels, Picks, Entries, Tally, Near]),
+        stage(Graze, "graze", PER_TRIANGLE, &[View, Coats, Creatures, Joints, Vertices, Indices, Near, Masks]),
+        stage(Graze, "place", Groups(1), &[View, Tally, Near, Masks, Offsets]),
+        stage(Graze, "emit", PER_WORD, &[Indices, Near, Masks, Offsets, Stream]),
+        stage(Budget, "survey_creatures", PerCreature, &[View, Coats, Creatures, Poses, Models, Levels, Picks, Tally, Survey]),
+        stage(Budget, "survey_triangles", PER_TRIANGLE, &[View, Coats, Creatures, Joints, Vertices, Indices, Near, Masks, Survey]),
+        stage(Budget, "steer", Groups(1), &[View, Batches, Tally, Survey, Steering]),
+    ]
+};

@@ -20,13 +20,13 @@ fn parse(source: &str) -> (Module, ModuleInfo) {
 /// A struct's size, and each field's name, offset and size.
 type Layout = (usize, Vec<(String, usize, usize)>);
 
-fn wgsl_layout(module: &Module, name: &str) -> Layout {
-    let (_, ty) = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(name)).expect(name);
+fn wgsl_layout(module: &Module, name: &str) -> Option<Layout> {
+    let (_, ty) = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(name))?;
     let TypeInner::Struct { members, span } = &ty.inner else { panic!("{name} is not a struct") };
     let size = |ty| module.types[ty].inner.size(module.to_ctx()) as usize;
     let fields =
         members.iter().map(|member| (member.name.clone().unwrap(), member.offset as usize, size(member.ty)));
-    (*span as usize, fields.collect())
+    Some((*span as usize, fields.collect()))
 }
 
 /// Finds each field in the bytes that would be sent to the GPU, by setting it alone.
@@ -49,39 +49,46 @@ fn raw(value: &impl Pod) -> Vec<u8> {
 #[test]
 fn rust_and_wgsl_lay_out_every_shared_struct_alike() {
     let (module, _) = parse(&shaders::cull());
+    let (overdraw, _) = parse(&shaders::overdraw());
     macro_rules! check {
         ($side:ident::$name:ident: $($field:ident)+) => {
-            assert_eq!(rust_layout!($side::$name::zeroed(), raw, $($field)+), wgsl_layout(&module, stringify!($name)));
+            let wgsl = [&module, &overdraw].into_iter().find_map(|module| wgsl_layout(module, stringify!($name)));
+            assert_eq!(Some(rust_layout!($side::$name::zeroed(), raw, $($field)+)), wgsl);
         };
     }
     check!(crowd::Creature: world_from_model tint stretch model coat pose first_joint);
     check!(crowd::Pose: center stretch half_size);
-    check!(crowd::Model: first_level level_count longest_fur);
+    check!(crowd::Model: first_level level_count longest_fur areas);
     check!(crowd::Level: first_index index_count first_vertex error);
     check!(crowd::Coat: length density thickness droop sway root_shade tip_shade);
     check!(crowd::Vertex: position paint shape joints weights);
-    check!(gpu::Entry: creature shells detail);
-    check!(gpu::Pick: batch slot shells depth priority);
-    check!(gpu::Batch: first_entry index_count instance_count first_index base_vertex first_instance);
+    check!(gpu::Entry: creature shells detail level);
+    check!(gpu::Pick: batch slot shells depth priority level);
+    check!(gpu::Batch: first_entry index_count instance_count first_index base_vertex first_instance creatures);
     check!(gpu::NearList: count chunks unsorted far_to_near);
-    check!(gpu::Tally: outer_draw graze_dispatch emit_dispatch visible near creatures_without_room
-        triangles_without_room least_priority demands);
+    check!(gpu::Tally: outer_draw graze_dispatch emit_dispatch visible culled near creatures_without_room
+        triangles_without_room least_priority demands shell_counts);
+    check!(gpu::Steering: mesh_cut shell_cut fragments);
+    check!(gpu::Survey: triangles hit_count probes hits);
+    check!(gpu::Sums: shaded kept samples covered peak);
 
     let blank = gpu::View { clip_from_world: Zeroable::zeroed(), ..Default::default() };
     let view = rust_layout!(blank.clone(), gpu::View::bytes, clip_from_world planes eye focal_length forward
         perspective to_sun wind sun mirrored sky culling ground method wind_phases creature_count batch_count
-        most_shells samples mesh_error triangle_room);
+        most_shells samples mesh_error triangle_room size quality fragment_budget triangle_budget);
     assert_eq!(view.0 as u64, gpu::View::SHADER_SIZE.get());
-    assert_eq!(view, wgsl_layout(&module, "View"));
+    assert_eq!(view, wgsl_layout(&module, "View").unwrap());
 
-    let offsets = wgsl_layout(&module, "Vertex").1.into_iter().map(|(_, offset, _)| offset as u64);
+    let offsets = wgsl_layout(&module, "Vertex").unwrap().1.into_iter().map(|(_, offset, _)| offset as u64);
     assert!(offsets.eq(crowd::Vertex::ATTRIBUTES.map(|attribute| attribute.offset)));
 }
 
 #[test]
 fn every_shader_translates_for_vulkan_metal_and_direct3d() {
-    for source in [shaders::cull(), shaders::draw()] {
+    for source in [shaders::cull(), shaders::draw(), shaders::overdraw()] {
         let (module, info) = parse(&source);
+        let (module, info) =
+            back::pipeline_constants::process_overrides(&module, &info, None, &Default::default()).unwrap();
         back::spv::write_vec(&module, &info, &Default::default(), None).unwrap();
 
         let options = back::msl::Options { lang_version: (2, 4), ..Default::default() };

@@ -19,15 +19,24 @@ pub(super) fn uniform(
 ) -> Result<gpu::View> {
     let &Camera { view_from_world, clip_from_view, size } = camera;
     let &Environment { to_sun, sun, sky, ground, wind, time } = environment;
-    let &Settings { method, culling, mesh_error, outer_shells, samples_per_shell, outer_triangles } =
-        settings;
+    let &Settings {
+        method,
+        culling,
+        mesh_error,
+        outer_shells,
+        samples_per_shell,
+        outer_triangles,
+        quality,
+        budget,
+        ..
+    } = settings;
 
     let eye = view_from_world.inverse().w_axis.xyz();
     let clip_from_world = clip_from_view * Mat4::from_mat3(Mat3::from_mat4(view_from_world));
     let [x, y, z, w] = [0, 1, 2, 3].map(|row| clip_from_world.row(row));
     let perspective = w.xyz() != Vec3::ZERO;
-    let deeper = if target.reversed_depth { -z } else { z };
-    let forward = if perspective { w } else { deeper }.xyz().normalize();
+    let [near, far] = if target.reversed_depth { [w - z, z] } else { [z, w - z] };
+    let forward = if perspective { w } else { near }.xyz().normalize();
     let handedness = Mat3::from_cols(x.xyz(), y.xyz(), forward).determinant();
 
     let usable = eye.is_finite() && clip_from_world.is_finite() && handedness.is_normal();
@@ -35,6 +44,7 @@ pub(super) fn uniform(
     ensure!(size.min_element() > 0, "the camera's size must not be empty, and is {size}");
     let finite = [to_sun, sun, sky, ground, Vec3::new(wind, time, 0.0)].iter().all(|value| value.is_finite());
     ensure!(finite, "every value in the environment must be finite: {environment:?}");
+    ensure!((0.1..=4.0).contains(&quality), "quality must be from 0.1 to 4, not {quality}");
     ensure!(mesh_error >= 0.0, "mesh_error must be 0 or more, not {mesh_error}");
     ensure!(
         outer_shells as usize <= gpu::MAX_SHELLS,
@@ -46,9 +56,12 @@ pub(super) fn uniform(
         "samples_per_shell must be from 1 to 64, not {samples_per_shell}"
     );
 
+    let budget_of = |most: Option<u32>| {
+        most.filter(|_| method == Method::Adaptive).map_or(0.0, |most| most.max(1) as f32)
+    };
     Ok(gpu::View {
         clip_from_world,
-        planes: [w + x, w - x, w + y, w - y, z, w - z],
+        planes: [near, far, w + x, w - x, w + y, w - y],
         eye,
         focal_length: y.xyz().reject_from_normalized(forward).length() * size.y as f32 / 2.0,
         forward,
@@ -67,9 +80,13 @@ pub(super) fn uniform(
             Method::Adaptive => outer_shells,
             Method::Classic => 24,
             Method::Bare => 0,
-            Method::Reference => 128,
+            Method::Reference => gpu::MAX_PLAIN_SHELLS as u32,
         },
-        samples: samples_per_shell,
+        samples: (samples_per_shell as f32 * quality.sqrt()).ceil() as u32,
+        size: size.as_vec2(),
+        quality,
+        fragment_budget: budget_of(budget.fragments),
+        triangle_budget: budget_of(budget.triangles),
         triangle_room: outer_triangles,
         creature_count: 0,
         batch_count: 0,

@@ -1,14 +1,14 @@
-//! One camera's frame: the compute pass that culls, and the draws that follow.
+//! What a host calls each frame, for one camera.
 
-use std::mem::offset_of;
-
-use super::buffers::{Bindings, Buffers};
+use super::buffers::Buffers;
 use super::counters::PendingCounters;
-use super::draws::{BATCHES_PER_LEVEL, Draw, draws};
-use super::renderer::State;
-use super::stages::{BATCHING, STAGES, Size};
+use super::draws::{BATCHES_PER_LEVEL, draws};
+use super::pipelines::Output;
+use super::plan::{Frame, Plan};
+use super::profile::Profiler;
+use super::stages::Purpose;
 use super::uniform::uniform;
-use super::{Camera, Environment, Method, Renderer, Settings, gpu};
+use super::{Camera, DebugView, Environment, Measure, Method, Pass, Renderer, Report, Settings, gpu};
 use crate::crowd::array::largest_binding;
 use crate::error::within_limit;
 use crate::{Crowd, Result};
@@ -22,19 +22,15 @@ pub struct View {
     pub settings: Settings,
     /// Light and wind, from the next `prepare` on.
     pub environment: Environment,
+    /// Names its tracks in puffin. Give each view that you profile its own.
+    pub name: String,
     renderer: Renderer,
     buffers: Buffers,
-    frame: Option<Frame>,
-}
-
-/// What the last `prepare` left for the draws.
-struct Frame {
-    has_outer_shells: bool,
-    draws: Vec<Draw>,
-    creatures: u32,
-    bindings: Bindings,
-    vertices: wgpu::Buffer,
-    indices: wgpu::Buffer,
+    profiler: Profiler,
+    plan: Option<Plan>,
+    /// As of the last `prepare`.
+    debug_view: Option<DebugView>,
+    culled_for: Option<Camera>,
 }
 
 impl View {
@@ -43,102 +39,144 @@ impl View {
         Self {
             settings: Settings::default(),
             environment: Environment::default(),
+            name: "pelage".into(),
             renderer: renderer.clone(),
             buffers: Buffers::new(&renderer.0.device),
-            frame: None,
+            profiler: Profiler::default(),
+            plan: None,
+            debug_view: None,
+            culled_for: None,
         }
     }
 
-    /// Sends the crowd's edits to the GPU, and records the compute pass that culls it and picks its detail.
+    /// Sends the crowd's edits to the GPU, and records the compute passes that cull it and pick its detail.
     pub fn prepare(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         crowd: &mut Crowd,
         camera: &Camera,
     ) -> Result<()> {
-        let shared = &*self.renderer.0;
-        let method = self.settings.method;
+        puffin::profile_scope!("pelage prepare", &self.name);
+        let (shared, method) = (&*self.renderer.0, self.settings.method);
+        let culled_for = self.culled_for.filter(|_| self.settings.freeze).unwrap_or(*camera);
+        let (view, entries_each) = self.uniform(&culled_for, crowd)?;
+        let (drawn, _) = self.uniform(camera, crowd)?;
+        crowd.upload();
+        self.buffers.reserve(&shared.device, &view, entries_each);
+        shared.queue.write_buffer(&self.buffers.cull_uniform, 0, &view.bytes());
+        shared.queue.write_buffer(&self.buffers.draw_uniform, 0, &drawn.bytes());
+
+        let has_outer_shells = method == Method::Adaptive && view.most_shells > 0;
+        let has_budget = view.fragment_budget > 0.0 || view.triangle_budget > 0.0;
+        let needs = [
+            (Purpose::Cull, true),
+            (Purpose::Graze, has_outer_shells || has_budget),
+            (Purpose::Budget, has_budget),
+        ];
+        let purposes = needs.into_iter().filter_map(|(purpose, needed)| needed.then_some(purpose)).collect();
+        let plan = self.plan.insert(Plan {
+            size: camera.size,
+            creatures: view.creature_count,
+            draws: draws(crowd, method, view.mirrored != 0),
+            has_outer_shells,
+            bindings: self.buffers.bind(shared, &crowd.arrays, purposes),
+            vertices: crowd.arrays.vertices.buffer.clone(),
+            indices: crowd.arrays.indices.buffer.clone(),
+            crowd_bytes: crowd.gpu_bytes(),
+        });
+        (self.culled_for, self.debug_view) = (Some(culled_for), self.settings.debug_view);
+
+        let frame = Frame { shared, buffers: &self.buffers, plan };
+        self.profiler.begin_frame();
+        frame.cull(encoder, self.profiler.timers());
+        if self.debug_view == Some(DebugView::Overdraw) {
+            self.profiler.count_for_heat_map(encoder, frame);
+        }
+        Ok(())
+    }
+
+    /// The shaders' view of a camera and a crowd, and the most entries that one creature can need.
+    fn uniform(&self, camera: &Camera, crowd: &Crowd) -> Result<(gpu::View, u32)> {
+        let shared = &self.renderer.0;
         let mut view = uniform(shared.target, camera, &self.environment, &self.settings)?;
         view.creature_count = crowd.creature_count() as u32;
         view.batch_count = BATCHES_PER_LEVEL * crowd.arrays.levels.len() as u32;
 
         let room = largest_binding(&shared.device) as usize;
+        let longest_side = shared.device.limits().max_texture_dimension_2d;
+        within_limit(
+            "pixels along a side of the camera",
+            camera.size.max_element() as usize,
+            longest_side as usize,
+        )?;
         within_limit("outer_triangles", view.triangle_room as usize, room / size_of::<[u32; 3]>())?;
-        let mut entries_each = 1;
-        if method.uses_plain_shells() {
-            // A plain shell is an entry of its own, so a vast crowd gets fewer.
-            let entries = (room / size_of::<gpu::Entry>() - gpu::MAX_NEAR) / crowd.creature_count().max(1);
-            view.most_shells = view.most_shells.min((entries as u32).saturating_sub(1));
-            entries_each += view.most_shells;
+        if !self.settings.method.uses_plain_shells() {
+            return Ok((view, 1));
         }
-        crowd.upload();
-        self.buffers.reserve(&shared.device, &view, entries_each);
-        shared.queue.write_buffer(&self.buffers.uniform, 0, &view.bytes());
-
-        let frame = Frame {
-            has_outer_shells: method == Method::Adaptive && view.most_shells > 0,
-            draws: draws(crowd, method, view.mirrored != 0),
-            creatures: view.creature_count,
-            bindings: self.buffers.bind(shared, &crowd.arrays),
-            vertices: crowd.arrays.vertices.buffer.clone(),
-            indices: crowd.arrays.indices.buffer.clone(),
-        };
-        self.cull(encoder, &frame);
-        self.frame = Some(frame);
-        Ok(())
+        // A plain shell is an entry of its own, so a vast crowd gets fewer.
+        let entries = (room / size_of::<gpu::Entry>() - gpu::MAX_NEAR) / crowd.creature_count().max(1);
+        let entries_each = (1 + view.most_shells).min(entries as u32);
+        Ok((gpu::View { most_shells: entries_each.saturating_sub(1), ..view }, entries_each))
     }
 
-    fn cull(&self, encoder: &mut wgpu::CommandEncoder, frame: &Frame) {
-        encoder.clear_buffer(&self.buffers.tally, 0, None);
-        encoder.clear_buffer(&self.buffers.batches, 0, None);
-        if frame.has_outer_shells {
-            encoder.clear_buffer(&self.buffers.masks, 0, None);
-        }
-        let descriptor = wgpu::ComputePassDescriptor { label: Some("pelage cull"), timestamp_writes: None };
-        let mut pass = encoder.begin_compute_pass(&descriptor);
-        for i in 0..if frame.has_outer_shells { STAGES.len() } else { BATCHING } {
-            pass.set_pipeline(&self.renderer.0.stages[i]);
-            pass.set_bind_group(0, &frame.bindings.stages[i], &[]);
-            match STAGES[i].size {
-                Size::PerCreature => {
-                    pass.dispatch_workgroups(frame.creatures.div_ceil(gpu::GROUP_SIZE), 1, 1)
-                }
-                Size::Groups(count) => pass.dispatch_workgroups(count, 1, 1),
-                Size::Indirect(offset) => {
-                    pass.dispatch_workgroups_indirect(&self.buffers.tally, offset as u64)
-                }
-            }
-        }
+    fn frame(&self) -> Option<Frame<'_>> {
+        Some(Frame { shared: &self.renderer.0, buffers: &self.buffers, plan: self.plan.as_ref()? })
+    }
+
+    fn output(&self) -> Output {
+        self.debug_view.map_or(Output::Picture, DebugView::output)
     }
 
     /// Draws bodies and the solid part of the coat, with depth. Before any `prepare`, it draws nothing.
     ///
     /// Like `draw_blended`, it changes the pass's pipeline, bind group 0, vertex buffer 0 and index buffer.
     pub fn draw_opaque(&self, pass: &mut wgpu::RenderPass) {
-        let Some(frame) = &self.frame else { return };
-        pass.set_vertex_buffer(0, frame.vertices.slice(..));
-        pass.set_index_buffer(frame.indices.slice(..), wgpu::IndexFormat::Uint32);
-        for draw in &frame.draws {
-            pass.set_pipeline(self.renderer.0.pipeline(draw.state));
-            pass.set_bind_group(0, &frame.bindings.draw, &[draw.offset]);
-            let arguments = u64::from(draw.offset) + offset_of!(gpu::Batch, index_count) as u64;
-            pass.draw_indexed_indirect(&self.buffers.batches, arguments);
+        puffin::profile_scope!("pelage draw opaque");
+        if let Some(frame) = self.frame() {
+            frame.draw_opaque(pass, self.output());
         }
     }
 
     /// Blends the soft outlines, testing depth but not writing it. Call it after all that is opaque, sky included.
     pub fn draw_blended(&self, pass: &mut wgpu::RenderPass) {
-        let Some(frame) = self.frame.as_ref().filter(|frame| frame.has_outer_shells) else { return };
-        pass.set_pipeline(self.renderer.0.pipeline(State::OuterShells));
-        pass.set_bind_group(0, &frame.bindings.draw, &[0]);
-        pass.set_index_buffer(self.buffers.stream.slice(..), wgpu::IndexFormat::Uint32);
-        pass.draw_indexed_indirect(&self.buffers.tally, offset_of!(gpu::Tally, outer_draw) as u64);
+        puffin::profile_scope!("pelage draw blended");
+        if let Some(frame) = self.frame() {
+            frame.draw_blended(pass, self.output());
+        }
+        if self.debug_view == Some(DebugView::Overdraw) {
+            self.profiler.draw_heat_map(pass);
+        }
     }
 
     /// Records a copy of what the last `prepare` decided, to be read once the GPU gets there.
     pub fn read_counters(&self, encoder: &mut wgpu::CommandEncoder) -> PendingCounters {
-        let (draws, blended) =
-            self.frame.as_ref().map_or((&[][..], false), |frame| (&frame.draws, frame.has_outer_shells));
-        PendingCounters::record(&self.renderer.0.device, encoder, &self.buffers, draws.to_vec(), blended)
+        PendingCounters::record(&self.renderer.0.device, encoder, &self.buffers, self.plan.as_ref())
+    }
+
+    /// Measures this frame, and sends earlier frames' figures to puffin as they arrive. Call it after your
+    /// passes. It never blocks, and a view that it is not called on pays nothing.
+    ///
+    /// GPU times start with the next frame, and need a device with [`wgpu::Features::TIMESTAMP_QUERY`].
+    pub fn profile(&mut self, encoder: &mut wgpu::CommandEncoder, measure: Measure) {
+        puffin::profile_scope!("pelage profile");
+        self.profiler.collect(&self.name);
+        if let Some(plan) = &self.plan {
+            self.profiler.measure(
+                encoder,
+                Frame { shared: &self.renderer.0, buffers: &self.buffers, plan },
+                measure,
+            );
+        }
+    }
+
+    /// For the descriptor of the pass that you draw in, after `prepare`: a pass can be timed only as a whole.
+    /// It is `None` unless the view is being [profiled](Self::profile).
+    pub fn timestamp_writes(&self, pass: Pass) -> Option<wgpu::RenderPassTimestampWrites<'_>> {
+        Some(self.profiler.timers()?.render(pass))
+    }
+
+    /// The newest figures from [`profile`](Self::profile). Any that have just arrived go to puffin too.
+    pub fn report(&mut self) -> Option<&Report> {
+        self.profiler.collect(&self.name)
     }
 }

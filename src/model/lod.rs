@@ -3,6 +3,7 @@
 use glam::Vec3;
 use meshopt::{SimplifyOptions, SimplifyVertex};
 
+use super::surface::area_vector;
 use super::{Bounds, Vertex};
 
 /// Each level aims for this share of the triangles of the one before.
@@ -34,6 +35,13 @@ impl Level {
     /// How far it strays from the full mesh, in metres. Errors of colour and fur length count as distance.
     pub fn error(&self) -> f32 {
         self.error
+    }
+
+    /// The area of the triangles that face one way along each axis: what a view along it would fill.
+    pub(crate) fn areas(&self) -> Vec3 {
+        let area =
+            |corners: &[u32; 3]| area_vector(&self.vertices, corners.map(|index| index as usize)).abs();
+        self.indices.as_chunks().0.iter().map(area).sum::<Vec3>() / 2.0
     }
 
     /// Keeps only the vertices in use, in the order that the GPU fetches them. Sheets get a back.

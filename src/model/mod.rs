@@ -35,6 +35,7 @@ pub struct Model {
 impl Model {
     /// Builds a model, with its levels of detail, from plain slices.
     pub fn from_mesh(mesh: Mesh) -> Result<Self> {
+        puffin::profile_scope!("pelage build model");
         let mut vertices = mesh.vertices()?;
         let surface = Surface::new(&vertices, mesh.indices);
         surface.weld_normals(&mut vertices);

@@ -115,6 +115,7 @@ impl Skeleton {
 
     /// `pose` is given each node's index and rest transform in turn, and returns `None` to leave it at rest.
     fn palette(&self, mut pose: impl FnMut(usize, &Trs) -> Option<Trs>) -> Vec<Affine3A> {
+        puffin::profile_scope!("pelage sample");
         let model_from =
             |node: Option<usize>, posed: &[Affine3A]| node.map_or(self.model_from_file, |at| posed[at]);
         let mut posed = Vec::with_capacity(self.nodes.len());

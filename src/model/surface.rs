@@ -105,7 +105,7 @@ impl Surface {
     }
 }
 
-fn area_vector(vertices: &[Vertex], triangle: [usize; 3]) -> Vec3 {
+pub(super) fn area_vector(vertices: &[Vertex], triangle: [usize; 3]) -> Vec3 {
     let [a, b, c] = triangle.map(|point| vertices[point].position);
     (b - a).cross(c - a) / 2.0
 }

@@ -95,7 +95,7 @@ fn the_arguments_agree_with_the_cpu_on_random_scenes() {
         assert!(visible > 10 && adaptive.len() > 5, "seed {seed} makes too plain a scene");
 
         let counters = rig.count(&camera);
-        assert_eq!((counters.visible, counters.near), (visible, near), "seed {seed}");
+        assert_eq!((counters.visible, counters.shells[1..].iter().sum()), (visible, near), "seed {seed}");
         assert_eq!(draws(&counters), adaptive, "seed {seed}");
         rig.view.settings.method = Method::Classic;
         assert_eq!(draws(&rig.count(&camera)), classic, "seed {seed}");

@@ -22,8 +22,11 @@ fn with_too_many_near_creatures_the_smallest_lose_their_outer_shells() {
     let camera = Camera { size: UVec2::new(800, 600), ..orthographic(Vec3::ZERO, 3.0) };
     let picture = rig.draw(&camera);
     let counters = GPU.counters(&rig.view).unwrap();
-    assert_eq!((counters.visible, counters.near + counters.creatures_without_room), (900, 900));
-    assert!((400..=512).contains(&counters.near), "{counters:?}");
+    assert_eq!(
+        (counters.visible, counters.visible - counters.shells[0] + counters.creatures_without_room),
+        (900, 900)
+    );
+    assert!((400..=512).contains(&(900 - counters.shells[0])), "{counters:?}");
     assert!(
         spots
             .iter()

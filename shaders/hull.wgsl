@@ -1,0 +1,58 @@
+// Where a creature is, and how large it looks.
+
+// A creature's posed box in the world, and how far its fur can reach out of it.
+struct Hull {
+    center: vec3f,
+    axes: mat3x3f,
+    margin: f32,
+    // The most that its pose and transform enlarge it, and its longest fur after that.
+    scale: f32,
+    fur: f32,
+}
+
+fn hull_of(creature: Creature) -> Hull {
+    let pose = poses[creature.pose];
+    let coat = coats[creature.coat];
+    let m = linear_part(creature.world_from_model);
+    var hull: Hull;
+    hull.center = to_world(creature.world_from_model, pose.center);
+    hull.axes = mat3x3f(m[0] * pose.half_size.x, m[1] * pose.half_size.y, m[2] * pose.half_size.z);
+    hull.scale = abs(creature.stretch) * pose.stretch;
+    hull.fur = coat.length * models[creature.model].longest_fur * hull.scale;
+    hull.margin = hull.fur * (1.0 + coat.droop + sqrt(2.0) * coat.sway * abs(view.wind));
+    return hull;
+}
+
+// How far the hull reaches from its centre along `direction`, in units of that vector's length.
+fn reach(hull: Hull, direction: vec3f) -> f32 {
+    return dot(abs(direction * hull.axes), vec3f(1.0)) + hull.margin * length(direction);
+}
+
+// At least the distance from its centre to any corner.
+fn extent(hull: Hull) -> f32 {
+    return dot(abs(hull.axes[0]) + abs(hull.axes[1]) + abs(hull.axes[2]), vec3f(1.0));
+}
+
+// The first of the frustum's planes that the hull lies wholly outside, or NONE.
+fn plane_outside(hull: Hull) -> u32 {
+    var found = NONE;
+    for (var i = 0u; i < 6; i++) {
+        let plane = view.planes[i];
+        if dot(plane, vec4f(hull.center, 1.0)) + reach(hull, plane.xyz) < 0.0 {
+            found = min(found, i);
+        }
+    }
+    return found;
+}
+
+// At the hull's nearest point.
+fn pixels_per_metre(hull: Hull) -> f32 {
+    // Beside and behind the eye, where only a view without culling looks, depth says nothing of distance.
+    let depth = max(dot(view.forward, hull.center), 0.25 * length(hull.center)) - reach(hull, view.forward);
+    return view.focal_length / mix(1.0, max(depth, 0.01), view.perspective);
+}
+
+// The largest error that the creature's mesh may have, in its own metres, before any budget.
+fn tolerance(hull: Hull) -> f32 {
+    return view.mesh_error / (pixels_per_metre(hull) * hull.scale * view.quality);
+}

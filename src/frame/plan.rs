@@ -1,0 +1,89 @@
+//! One prepared frame, and the commands that cull and draw it.
+
+use std::mem::offset_of;
+
+use glam::UVec2;
+
+use super::buffers::{Bindings, Buffers};
+use super::draws::Draw;
+use super::gpu;
+use super::pipelines::{Output, State};
+use super::profile::Timers;
+use super::renderer::Shared;
+use super::stages::{Purpose, STAGES, Size};
+
+pub(super) struct Plan {
+    pub size: UVec2,
+    pub creatures: u32,
+    pub draws: Vec<Draw>,
+    pub has_outer_shells: bool,
+    pub bindings: Bindings,
+    pub vertices: wgpu::Buffer,
+    pub indices: wgpu::Buffer,
+    pub crowd_bytes: u64,
+}
+
+/// A plan, with what it needs to record commands.
+#[derive(Clone, Copy)]
+pub(super) struct Frame<'a> {
+    pub shared: &'a Shared,
+    pub buffers: &'a Buffers,
+    pub plan: &'a Plan,
+}
+
+impl Frame<'_> {
+    pub fn cull(self, encoder: &mut wgpu::CommandEncoder, timers: Option<&Timers>) {
+        let Self { shared, buffers, plan } = self;
+        let purpose_of = |&(index, _): &(usize, _)| STAGES[index].purpose;
+        if plan.bindings.stages.last().map(purpose_of) != Some(Purpose::Budget) {
+            encoder.clear_buffer(&buffers.steering, 0, None);
+        }
+        for stages in plan.bindings.stages.chunk_by(|a, b| purpose_of(a) == purpose_of(b)) {
+            let purpose = purpose_of(&stages[0]);
+            let (label, zeroed): (_, &[_]) = match purpose {
+                Purpose::Cull => ("pelage cull", &[&buffers.tally, &buffers.batches]),
+                Purpose::Graze => ("pelage graze", &[&buffers.masks]),
+                Purpose::Budget => ("pelage budget", &[&buffers.survey]),
+            };
+            zeroed.iter().for_each(|buffer| encoder.clear_buffer(buffer, 0, None));
+            let timestamp_writes = timers.map(|timers| timers.compute(purpose));
+            let mut pass = encoder
+                .begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(label), timestamp_writes });
+            for (index, bind_group) in stages {
+                pass.set_pipeline(shared.stage(*index));
+                pass.set_bind_group(0, bind_group, &[]);
+                match STAGES[*index].size {
+                    Size::PerCreature => {
+                        pass.dispatch_workgroups(plan.creatures.div_ceil(gpu::GROUP_SIZE), 1, 1)
+                    }
+                    Size::Groups(count) => pass.dispatch_workgroups(count, 1, 1),
+                    Size::Indirect(offset) => {
+                        pass.dispatch_workgroups_indirect(&buffers.tally, offset as u64)
+                    }
+                }
+            }
+        }
+    }
+
+    pub fn draw_opaque(self, pass: &mut wgpu::RenderPass, output: Output) {
+        pass.set_vertex_buffer(0, self.plan.vertices.slice(..));
+        pass.set_index_buffer(self.plan.indices.slice(..), wgpu::IndexFormat::Uint32);
+        for draws in self.plan.draws.chunk_by(|a, b| a.state == b.state) {
+            pass.set_pipeline(&self.shared.pipeline(draws[0].state, output));
+            for draw in draws {
+                pass.set_bind_group(0, &self.plan.bindings.draw, &[draw.offset]);
+                let arguments = u64::from(draw.offset) + offset_of!(gpu::Batch, index_count) as u64;
+                pass.draw_indexed_indirect(&self.buffers.batches, arguments);
+            }
+        }
+    }
+
+    pub fn draw_blended(self, pass: &mut wgpu::RenderPass, output: Output) {
+        if self.plan.has_outer_shells {
+            pass.set_pipeline(&self.shared.pipeline(State::OuterShells, output));
+            pass.set_bind_group(0, &self.plan.bindings.draw, &[0]);
+            pass.set_index_buffer(self.buffers.stream.slice(..), wgpu::IndexFormat::Uint32);
+            pass.draw_indexed_indirect(&self.buffers.tally, offset_of!(gpu::Tally, outer_draw) as u64);
+        }
+    }
+}
