@@ -1,9 +1,11 @@
 //! The three ways to give a coat: a preset's name, a coat file, or a table that overrides a preset.
 
 use std::fmt::{self, Formatter};
+use std::fs::{self, File};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use pelage::Coat;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{Error, MapAccess, Visitor};
@@ -34,6 +36,11 @@ macro_rules! table {
                 Coat { $($setting: self.$setting.unwrap_or(preset.$setting),)+ }
             }
         }
+
+        /// Every setting, so that the file outlives a change to the presets.
+        fn to_toml(coat: &Coat) -> String {
+            [$(format!("{} = {:?}\n", stringify!($setting), coat.$setting)),+].concat()
+        }
     };
 }
 table!(length, density, thickness, droop, sway, root_shade, tip_shade);
@@ -57,6 +64,33 @@ impl CoatChoice {
             }
         }
     }
+
+    /// Writes a coat file. It replaces only another coat file, which any failure leaves as it was.
+    pub fn save(coat: &Coat, path: &Path) -> Result<()> {
+        let save = || {
+            coat.check()?;
+            ensure!(is_toml(path), "a coat file's name ends in .toml");
+            ensure!(!path.exists() || read_toml::<Table>(path).is_ok(), "it exists, and is not a coat file");
+            replace(path, &to_toml(coat))
+        };
+        save().with_context(|| format!("cannot save {}", path.display()))
+    }
+}
+
+/// Swaps in a whole new file, so that no failure leaves half of one.
+fn replace(path: &Path, text: &str) -> Result<()> {
+    // Write through a link, not over it.
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().context("it has no folder")?;
+    let mut draft = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
+    if let Ok(old) = fs::metadata(&path) {
+        ensure!(!old.permissions().readonly(), "it is read-only");
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    draft.write_all(text.as_bytes())?;
+    draft.as_file().sync_all()?;
+    draft.persist(path)?;
+    Ok(())
 }
 
 impl Default for CoatChoice {
