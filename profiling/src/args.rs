@@ -10,7 +10,8 @@ use pelage::Method;
 
 const LONGEST_SIDE: u32 = 8192;
 
-/// Renders, inspects and times furry herds. With no command, renders the built-in herd to herd.png.
+/// Renders, inspects and times furry herds. With no command, shows the built-in herd in a window or,
+/// without a display, renders it to herd.png.
 #[derive(Parser)]
 #[command(name = "pelage", version)]
 pub struct Args {
@@ -24,6 +25,8 @@ pub enum Command {
     Render(Render),
     /// Says what a model holds
     Inspect(Inspect),
+    /// Shows a scene, a model or a puffin capture in a window
+    View(View),
 }
 
 #[derive(Parser)]
@@ -70,6 +73,19 @@ pub struct Inspect {
     /// Seconds into the clip
     #[arg(long, default_value = "0", value_parser = finite, allow_negative_numbers = true, requires = "clip")]
     pub time: f32,
+}
+
+#[derive(Parser)]
+pub struct View {
+    /// A .toml scene, a glTF model, `fox`, or a .puffin capture [default: the built-in herd]
+    #[arg(value_name = "SCENE | MODEL | CAPTURE")]
+    pub input: Option<PathBuf>,
+    /// Closes the window after this many frames
+    #[arg(long, value_parser = value_parser!(u32).range(1..))]
+    pub frames: Option<u32>,
+    /// Saves the last frame, panels and all, to this PNG file
+    #[arg(long, value_name = "FILE", value_parser = png, requires = "frames")]
+    pub screenshot: Option<PathBuf>,
 }
 
 impl Render {

@@ -38,12 +38,12 @@ impl Canvas {
                 dimension: wgpu::TextureDimension::D2,
                 format,
                 usage: usage | TextureUsages::RENDER_ATTACHMENT,
-                view_formats: &[],
+                view_formats: &[format.remove_srgb_suffix()],
             };
             gpu.device.create_texture(&descriptor).create_view(&Default::default())
         };
         Ok(Self {
-            color: texture(Self::TARGET.color, TextureUsages::COPY_SRC),
+            color: texture(Self::TARGET.color, TextureUsages::COPY_SRC | TextureUsages::TEXTURE_BINDING),
             depth: texture(Self::TARGET.depth, TextureUsages::empty()),
         })
     }
@@ -74,6 +74,12 @@ impl Canvas {
         });
         view.draw_opaque(&mut pass);
         view.draw_blended(&mut pass);
+    }
+
+    /// The colour texture as it is stored, with no conversion from or to sRGB.
+    pub(crate) fn encoded(&self) -> wgpu::TextureView {
+        let format = Some(Self::TARGET.color.remove_srgb_suffix());
+        self.color.texture().create_view(&wgpu::TextureViewDescriptor { format, ..Default::default() })
     }
 
     /// Waits for the picture, in sRGB.

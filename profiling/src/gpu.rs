@@ -28,13 +28,22 @@ impl Gpu {
     /// Opens the fastest adapter. `WGPU_BACKEND` and `WGPU_POWER_PREF` change the choice.
     pub fn new() -> Result<Self> {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        Ok(Self::open(&instance, None)?.0)
+    }
+
+    /// Opens the fastest adapter that can present to the surface, if one is given.
+    pub(crate) fn open(
+        instance: &wgpu::Instance,
+        compatible_surface: Option<&wgpu::Surface>,
+    ) -> Result<(Self, wgpu::Adapter)> {
         let power_preference =
             wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
-        let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
+        let options =
+            wgpu::RequestAdapterOptions { power_preference, compatible_surface, ..Default::default() };
         let adapter = pollster::block_on(instance.request_adapter(&options)).context(NO_ADAPTER)?;
         let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
         let renderer = Renderer::new(&device, &queue, Canvas::TARGET)?;
-        Ok(Self { adapter: adapter.get_info().name, device, queue, renderer, polling: Mutex::default() })
+Ok((Self { adapter: adapter.get_info().name, device, queue, renderer, polling: Mutex::default() }, adapter))
     }
 
     /// A new command encoder.

@@ -6,6 +6,7 @@ pub mod inspect;
 pub mod render;
 pub mod scene;
 mod stage;
+pub mod viewer;
 
 pub use canvas::Canvas;
 pub use gpu::Gpu;

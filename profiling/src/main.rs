@@ -8,17 +8,24 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
-use args::{Args, Command, Inspect, Render};
+use args::{Args, Command, Inspect, Render, View};
 use clap::Parser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use pelage_cli::inspect::Report;
 use pelage_cli::render::shoot;
 use pelage_cli::scene::{Scene, load_model};
+use pelage_cli::viewer::{Display, Options};
 use pelage_cli::{Gpu, Stage};
 
 fn main() -> ExitCode {
     let done = match Args::parse().command {
-        None => render(&Render::parse_from(["render", "--frames", "10"])),
+        None => match Display::connect() {
+            Ok(display) => display.view(Options::default()),
+            Err(_) => render(&Render::parse_from(["render", "--frames", "10"])),
+        },
+        Some(Command::View(View { input, frames, screenshot })) => {
+            Display::connect().and_then(|display| display.view(Options { input, frames, screenshot }))
+        }
         Some(Command::Render(options)) => render(&options),
         Some(Command::Inspect(options)) => inspect(&options),
     };

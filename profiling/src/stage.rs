@@ -1,12 +1,14 @@
 //! A scene brought to life: its crowd, its clips and its camera.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use glam::camera::rh::{proj::directx, view};
 use glam::{UVec2, Vec3};
 use pelage::{
-    Bounds, Camera, Clip, Coat, Counters, Creature, Crowd, Mesh, Model, ModelId, PoseId, Skeleton, View,
+    Bounds, Camera, Clip, Coat, CoatId, Counters, Creature, Crowd, Mesh, Model, ModelId, PoseId, Skeleton,
+    View,
 };
 
 use crate::Gpu;
@@ -16,6 +18,9 @@ const NEAR_PLANE: f32 = 0.01;
 /// Where the camera stands by default, seen from its target.
 const VIEWPOINT: Vec3 = Vec3::new(0.25, 0.3, 1.0);
 const DEFAULT_POSES: usize = 16;
+
+/// Models as they were loaded, by the scene's folder joined with their name.
+pub(crate) type Models = HashMap<PathBuf, Model>;
 
 /// A scene on the GPU, with the view that draws it.
 pub struct Stage {
@@ -29,6 +34,8 @@ pub struct Stage {
     pub creatures: usize,
     /// What the model loader had to say.
     pub warnings: Vec<String>,
+    /// Each herd's coat in the crowd.
+    pub(crate) coats: Vec<CoatId>,
     animations: Vec<Animation>,
     bounds: Option<Bounds>,
     ground: Option<ModelId>,
@@ -44,12 +51,18 @@ struct Animation {
 impl Stage {
     /// Loads the scene's models and coats, and places its creatures.
     pub fn new(gpu: &Gpu, scene: &Scene) -> Result<Self> {
+        Self::with_models(gpu, scene, &mut Models::new())
+    }
+
+    /// Like `new`, but it loads only what `models` lacks, and adds that.
+    pub(crate) fn with_models(gpu: &Gpu, scene: &Scene, models: &mut Models) -> Result<Self> {
         let mut stage = Self {
             scene: scene.clone(),
             crowd: Crowd::new(&gpu.device, &gpu.queue),
             view: View::new(&gpu.renderer),
             creatures: 0,
             warnings: Vec::new(),
+            coats: Vec::new(),
             animations: Vec::new(),
             bounds: None,
             ground: None,
@@ -59,7 +72,7 @@ impl Stage {
             let mut add = || {
                 let key = (&herd.model, herd.height.map(f32::to_bits));
                 if !species.contains_key(&key) {
-                    species.insert(key, stage.add_species(herd)?);
+                    species.insert(key, stage.add_species(herd, models)?);
                 }
                 stage.add_herd(herd, &species[&key])
             };
@@ -71,8 +84,11 @@ impl Stage {
         Ok(stage)
     }
 
-    fn add_species(&mut self, herd: &Herd) -> Result<(Model, ModelId)> {
-        let model = load_model(&self.scene.folder, &herd.model)?;
+    fn add_species(&mut self, herd: &Herd, models: &mut Models) -> Result<(Model, ModelId)> {
+        let path = self.scene.folder.join(&herd.model);
+        let model =
+            models.get(&path).cloned().map_or_else(|| load_model(&self.scene.folder, &herd.model), Ok)?;
+        models.entry(path).or_insert_with(|| model.clone());
         self.warnings
             .extend(model.warnings().iter().map(|warning| format!("{}: {warning}", herd.model.display())));
         // Files come in all units. One that cannot be in metres is brought to an animal's size.
@@ -87,6 +103,7 @@ impl Stage {
     fn add_herd(&mut self, herd: &Herd, (model, id): &(Model, ModelId)) -> Result<()> {
         let transforms = herd.transforms()?;
         let coat = self.crowd.add_coat(&herd.coat.load(&self.scene.folder)?)?;
+        self.coats.push(coat);
         let rest = model.skeleton().rest();
         let clip = match &herd.clip {
             Some(name) => Some(model.clip(name)?),
@@ -137,7 +154,7 @@ impl Stage {
     }
 
     /// The centre and radius of a ball around the creatures.
-    fn extent(&self) -> (Vec3, f32) {
+    pub(crate) fn extent(&self) -> (Vec3, f32) {
         self.bounds.map_or((Vec3::ZERO, 1.0), |bounds| (bounds.center(), bounds.size().length() / 2.0))
     }
 

@@ -1,0 +1,37 @@
+//! What the last frames cost: plots, and the GPU's counters.
+
+use egui::{RichText, Ui};
+
+use super::{flush_right, grouped};
+use crate::viewer::app::App;
+
+pub fn show(app: &App, ui: &mut Ui) {
+    app.frame_time.show(ui);
+
+    let (stage, counters) = (&app.document.stage, &app.picture.counters);
+    for (name, count) in [
+        ("Creatures", stage.creatures as u64),
+        ("    in view", stage.visible(counters).into()),
+        ("    with outer shells", counters.near.into()),
+        ("Triangles", counters.triangles),
+        ("    in outer shells", counters.outer_triangles.into()),
+        ("Draws", counters.draws.into()),
+    ] {
+        counter(ui, name.into(), count);
+    }
+    for (name, count) in [
+        ("Creatures without room", counters.creatures_without_room),
+        ("Triangles without room", counters.triangles_without_room),
+    ] {
+        if count > 0 {
+            counter(ui, RichText::new(name).color(ui.visuals().warn_fg_color), count.into());
+        }
+    }
+}
+
+fn counter(ui: &mut Ui, name: RichText, count: u64) {
+    ui.horizontal(|ui| {
+        ui.label(name);
+        flush_right(ui, |ui| _ = ui.monospace(grouped(count)));
+    });
+}
