@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand, value_parser};
 use glam::UVec2;
-use pelage::Method;
+use pelage::{DebugView, Method};
 
 const LONGEST_SIDE: u32 = 8192;
 
@@ -23,41 +23,74 @@ pub struct Args {
 pub enum Command {
     /// Draws a scene or a model to a PNG file
     Render(Render),
+    /// Measures a scene: GPU times, overdraw and fill rate
+    Profile(Profile),
     /// Says what a model holds
     Inspect(Inspect),
     /// Shows a scene, a model or a puffin capture in a window
     View(View),
 }
 
+/// What to draw, and how.
 #[derive(Parser)]
-pub struct Render {
+pub struct Subject {
     /// A .toml scene, a glTF model, or `fox` [default: the built-in herd]
     #[arg(value_name = "SCENE | MODEL")]
     pub input: Option<PathBuf>,
-    /// The PNG file to write
-    #[arg(short, long, default_value = "herd.png", value_parser = png)]
-    pub output: PathBuf,
     /// The picture's size in pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
     pub size: UVec2,
     /// The time of the last frame, in seconds
     #[arg(long, default_value = "0", value_parser = finite, allow_negative_numbers = true)]
     pub time: f32,
-    /// How many frames to draw, 1/60 s apart. The last is saved
-    #[arg(long, default_value = "1", value_parser = value_parser!(u32).range(1..))]
-    pub frames: u32,
     /// How fur is drawn
-    #[arg(long, default_value = "adaptive", value_parser = method())]
+    #[arg(long, default_value = "adaptive", value_parser = one_of(&Method::ALL, Method::name))]
     pub method: Method,
+    /// Detail, from 0.1 to 4
+    #[arg(long, default_value = "1", value_parser = quality)]
+    pub quality: f32,
     /// A clip for every herd, by name or index
     #[arg(long)]
     pub clip: Option<String>,
     /// Draws creatures that are out of view too
     #[arg(long)]
     pub no_cull: bool,
+}
+
+#[derive(Parser)]
+pub struct Render {
+    #[command(flatten)]
+    pub subject: Subject,
+    /// The PNG file to write
+    #[arg(short, long, default_value = "herd.png", value_parser = png)]
+    pub output: PathBuf,
+    /// How many frames to draw, 1/60 s apart. The last is saved
+    #[arg(long, default_value = "1", value_parser = value_parser!(u32).range(1..))]
+    pub frames: u32,
+    /// Shows a measure, with its legend, in place of the picture
+    #[arg(long, value_name = "VIEW", value_parser = one_of(&DebugView::ALL, DebugView::name))]
+    pub debug_view: Option<DebugView>,
     /// Writes counts and the frame time to this JSON file
     #[arg(long, value_name = "FILE")]
     pub stats: Option<PathBuf>,
+}
+
+#[derive(Parser)]
+pub struct Profile {
+    #[command(flatten)]
+    pub subject: Subject,
+    /// The folder for capture.puffin, overdraw.png and report.json
+    #[arg(short, long, value_name = "DIR")]
+    pub output: PathBuf,
+    /// How many frames to measure, 1/60 s apart
+    #[arg(long, default_value = "10", value_parser = value_parser!(u32).range(1..))]
+    pub frames: u32,
+    /// Turns detail down to shade at most this many fragments
+    #[arg(long, value_name = "N")]
+    pub fragment_budget: Option<u32>,
+    /// Turns detail down to submit at most this many triangles
+    #[arg(long, value_name = "N")]
+    pub triangle_budget: Option<u32>,
 }
 
 #[derive(Parser)]
@@ -98,7 +131,7 @@ impl Render {
         let clash = self
             .stats
             .as_ref()
-            .is_some_and(|stats| *stats == self.output || Some(stats) == self.input.as_ref());
+            .is_some_and(|stats| *stats == self.output || Some(stats) == self.subject.input.as_ref());
         ensure!(!clash, "--stats would overwrite the input or the picture");
         Ok(())
     }
@@ -124,8 +157,15 @@ fn finite(text: &str) -> Result<f32> {
     Some(text.parse::<f32>()?).filter(|number| number.is_finite()).context("expected a finite number")
 }
 
-fn method() -> impl TypedValueParser<Value = Method> {
+fn quality(text: &str) -> Result<f32> {
+    Some(text.parse::<f32>()?).filter(|quality| (0.1..=4.0).contains(quality)).context("expected 0.1 to 4")
+}
+
+fn one_of<T: Copy + Send + Sync>(
+    all: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
     let named =
-        |name: String| Method::ALL.into_iter().find(|method| method.name() == name).unwrap_or_default();
-    PossibleValuesParser::new(Method::ALL.map(Method::name)).map(named)
+        move |word: String| all.iter().copied().find(|&value| name(value) == word).context("no such name");
+    PossibleValuesParser::new(all.iter().copied().map(name)).try_map(named)
 }

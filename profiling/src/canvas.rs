@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use glam::{UVec2, Vec3};
 use image::RgbImage;
-use pelage::{Target, View};
+use pelage::{Pass, Target, View};
 use wgpu::{TextureFormat, TextureUsages};
 
 use crate::Gpu;
@@ -48,32 +48,53 @@ impl Canvas {
         })
     }
 
-    /// Records a pass that clears to `background` and draws a prepared view.
+    /// Records the drawing of a prepared view over `background`.
     pub fn draw(&self, encoder: &mut wgpu::CommandEncoder, view: &View, background: Vec3) {
-        let [r, g, b] = background.as_dvec3().to_array();
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        let mut pass = self.begin_pass(encoder, Some(background), view.timestamp_writes(Pass::Opaque));
+        view.draw_opaque(&mut pass);
+        // Only whole passes can be timed, so a profiled view gets one for each stage.
+        if let timers @ Some(_) = view.timestamp_writes(Pass::Blended) {
+            drop(pass);
+            pass = self.begin_pass(encoder, None, timers);
+        }
+        view.draw_blended(&mut pass);
+    }
+
+    /// Begins a pass that clears to `background` or, without one, keeps what is there.
+    pub fn begin_pass<'a>(
+        &self,
+        encoder: &'a mut wgpu::CommandEncoder,
+        background: Option<Vec3>,
+        timestamp_writes: Option<wgpu::RenderPassTimestampWrites>,
+    ) -> wgpu::RenderPass<'a> {
+        fn ops<T>(clear: Option<T>) -> wgpu::Operations<T> {
+            wgpu::Operations {
+                load: clear.map_or(wgpu::LoadOp::Load, wgpu::LoadOp::Clear),
+                store: wgpu::StoreOp::Store,
+            }
+        }
+        let color = background.map(|color| color.as_dvec3().into()).map(|[r, g, b]: [f64; 3]| wgpu::Color {
+            r,
+            g,
+            b,
+            a: 1.0,
+        });
+        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("canvas"),
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                 view: &self.color,
                 depth_slice: None,
                 resolve_target: None,
-                ops: wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }),
-                    store: wgpu::StoreOp::Store,
-                },
+                ops: ops(color),
             })],
             depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
                 view: &self.depth,
-                depth_ops: Some(wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(0.0),
-                    store: wgpu::StoreOp::Discard,
-                }),
+                depth_ops: Some(ops(background.map(|_| 0.0))),
                 stencil_ops: None,
             }),
+            timestamp_writes,
             ..Default::default()
-        });
-        view.draw_opaque(&mut pass);
-        view.draw_blended(&mut pass);
+        })
     }
 
     /// The colour texture as it is stored, with no conversion from or to sRGB.

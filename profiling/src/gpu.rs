@@ -10,7 +10,7 @@ use crate::Canvas;
 const NO_ADAPTER: &str = "no GPU adapter was found. Without a GPU, install a software driver \
     (Debian and Ubuntu: mesa-vulkan-drivers), or put scripts/with-gpu before the command to have that done";
 
-/// A device with the default limits and no optional feature, and a renderer for [`Canvas`]es.
+/// A device with the default limits, and a renderer for [`Canvas`]es.
 pub struct Gpu {
     /// The adapter's name.
     pub adapter: String,
@@ -27,23 +27,34 @@ pub struct Gpu {
 impl Gpu {
     /// Opens the fastest adapter. `WGPU_BACKEND` and `WGPU_POWER_PREF` change the choice.
     pub fn new() -> Result<Self> {
+        Self::with_features(wgpu::Features::empty())
+    }
+
+    /// Like `new`, with those of the `wanted` features that the adapter has.
+    pub fn with_features(wanted: wgpu::Features) -> Result<Self> {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-        Ok(Self::open(&instance, None)?.0)
+        Ok(Self::open(&instance, None, wanted)?.0)
     }
 
     /// Opens the fastest adapter that can present to the surface, if one is given.
     pub(crate) fn open(
         instance: &wgpu::Instance,
         compatible_surface: Option<&wgpu::Surface>,
+        wanted: wgpu::Features,
     ) -> Result<(Self, wgpu::Adapter)> {
         let power_preference =
             wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
         let options =
             wgpu::RequestAdapterOptions { power_preference, compatible_surface, ..Default::default() };
         let adapter = pollster::block_on(instance.request_adapter(&options)).context(NO_ADAPTER)?;
-        let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
+        let descriptor =
+            wgpu::DeviceDescriptor { required_features: wanted & adapter.features(), ..Default::default() };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))?;
         let renderer = Renderer::new(&device, &queue, Canvas::TARGET)?;
-Ok((Self { adapter: adapter.get_info().name, device, queue, renderer, polling: Mutex::default() }, adapter))
+        Ok((
+            Self { adapter: adapter.get_info().name, device, queue, renderer, polling: Mutex::default() },
+            adapter,
+        ))
     }
 
     /// A new command encoder.

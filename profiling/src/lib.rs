@@ -3,6 +3,8 @@
 mod canvas;
 mod gpu;
 pub mod inspect;
+mod legend;
+pub mod profile;
 pub mod render;
 pub mod scene;
 mod stage;

@@ -8,14 +8,15 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
-use args::{Args, Command, Inspect, Render, View};
+use args::{Args, Command, Inspect, Profile, Render, Subject, View};
 use clap::Parser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use pelage::{Budget, Settings};
 use pelage_cli::inspect::Report;
 use pelage_cli::render::shoot;
 use pelage_cli::scene::{Scene, load_model};
 use pelage_cli::viewer::{Display, Options};
-use pelage_cli::{Gpu, Stage};
+use pelage_cli::{Gpu, Stage, profile};
 
 fn main() -> ExitCode {
     let done = match Args::parse().command {
@@ -27,27 +28,53 @@ fn main() -> ExitCode {
             Display::connect().and_then(|display| display.view(Options { input, frames, screenshot }))
         }
         Some(Command::Render(options)) => render(&options),
+        Some(Command::Profile(options)) => profile(&options),
         Some(Command::Inspect(options)) => inspect(&options),
     };
     done.inspect_err(|error| eprintln!("error: {error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
 
-fn render(options: &Render) -> Result<()> {
-    let mut scene = options.input.as_deref().map_or_else(|| Ok(Scene::built_in()), Scene::open)?;
+fn set_stage(gpu: &Gpu, subject: &Subject) -> Result<Stage> {
+    let mut scene = subject.input.as_deref().map_or_else(|| Ok(Scene::built_in()), Scene::open)?;
     for herd in &mut scene.herds {
-        herd.clip = options.clip.clone().or(herd.clip.take());
+        herd.clip = subject.clip.clone().or(herd.clip.take());
     }
+    let mut stage = Stage::new(gpu, &scene)?;
+    stage.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    stage.view.settings = Settings {
+        method: subject.method,
+        quality: subject.quality,
+        culling: !subject.no_cull,
+        ..Settings::default()
+    };
+    Ok(stage)
+}
+
+fn progress_bar() -> Result<ProgressBar> {
+    let style = ProgressStyle::with_template("drawing {wide_bar} {percent}%, {eta} left")?;
+    Ok(ProgressBar::new(1).with_style(style).with_finish(ProgressFinish::AndClear))
+}
+
+fn profile(options: &Profile) -> Result<()> {
+    let Profile { subject, output, frames, .. } = options;
+    let gpu = Gpu::with_features(wgpu::Features::TIMESTAMP_QUERY)?;
+    let mut stage = set_stage(&gpu, subject)?;
+    stage.view.settings.budget =
+        Budget { fragments: options.fragment_budget, triangles: options.triangle_budget };
+    std::fs::create_dir_all(output)
+        .with_context(|| format!("cannot make the folder {}", output.display()))?;
+    let profile = profile::measure(&gpu, &mut stage, subject.size, subject.time, *frames, &progress_bar()?)?;
+    profile.save(output).with_context(|| format!("cannot write to {}", output.display()))?;
+    Ok(write!(stdout(), "{}", profile.summary)?)
+}
+
+fn render(options: &Render) -> Result<()> {
+    let subject = &options.subject;
     options.check_outputs()?;
     let (gpu, starting) = timed(Gpu::new)?;
-    let (mut stage, loading) = timed(|| Stage::new(&gpu, &scene))?;
-    stage.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
-    stage.view.settings.method = options.method;
-    stage.view.settings.culling = !options.no_cull;
-
-    let style = ProgressStyle::with_template("drawing {wide_bar} {percent}%, {eta} left")?;
-    let progress = ProgressBar::new(1).with_style(style).with_finish(ProgressFinish::AndClear);
-    let shot = shoot(&gpu, &mut stage, options.size, options.time, options.frames, &progress)?;
-    drop(progress);
+    let (mut stage, loading) = timed(|| set_stage(&gpu, subject))?;
+    stage.view.settings.debug_view = options.debug_view;
+    let shot = shoot(&gpu, &mut stage, subject.size, subject.time, options.frames, &progress_bar()?)?;
     let output = options.output.display();
     let save = || shot.picture.save_with_format(&options.output, image::ImageFormat::Png);
     let ((), saving) = timed(|| save().with_context(|| format!("cannot write {output}")))?;

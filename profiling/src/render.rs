@@ -9,7 +9,7 @@ use image::{Rgb, RgbImage};
 use indicatif::ProgressBar;
 use pelage::{Camera, Counters, Method};
 
-use crate::{Canvas, Gpu, Stage};
+use crate::{Canvas, Gpu, Stage, legend};
 
 /// Seconds from one frame to the next.
 pub const FRAME_STEP: f32 = 1.0 / 60.0;
@@ -38,10 +38,14 @@ pub struct Shot {
 impl Shot {
     /// The median over the frames in milliseconds. The first, which warms up, counts only if it is alone.
     pub fn median_ms(&self, part: impl Fn(&FrameTime) -> Duration) -> f64 {
-        let mut times: Vec<_> = self.times.iter().skip(usize::from(self.times.len() > 1)).map(part).collect();
-        times.sort();
-        (times[(times.len() - 1) / 2] + times[times.len() / 2]).as_secs_f64() * 500.0
+        median_ms(self.times.iter().skip(usize::from(self.times.len() > 1)).map(part)).unwrap_or_default()
     }
+}
+
+pub(crate) fn median_ms(times: impl Iterator<Item = Duration>) -> Option<f64> {
+    let mut times: Vec<_> = times.collect();
+    times.sort();
+    Some((*times.get(times.len() / 2)? + times[(times.len() - 1) / 2]).as_secs_f64() * 500.0)
 }
 
 /// Draws `frames` frames, at least one, of which the last is at `end` seconds.
@@ -93,10 +97,13 @@ pub fn shoot(
     } else {
         picture = canvas.read(gpu)?;
     }
+    if let Some(debug_view) = stage.view.settings.debug_view {
+        legend::paint(&mut picture, debug_view);
+    }
     Ok(Shot { picture, counters: gpu.counters(&stage.view)?, times })
 }
 
-fn draw(gpu: &Gpu, stage: &mut Stage, canvas: &Canvas, camera: &Camera) -> Result<()> {
+pub(crate) fn draw(gpu: &Gpu, stage: &mut Stage, canvas: &Canvas, camera: &Camera) -> Result<()> {
     let mut encoder = gpu.encoder();
     stage.view.prepare(&mut encoder, &mut stage.crowd, camera)?;
     canvas.draw(&mut encoder, &stage.view, stage.scene.stage.background);

@@ -38,6 +38,7 @@ pub struct Stage {
     pub(crate) coats: Vec<CoatId>,
     animations: Vec<Animation>,
     bounds: Option<Bounds>,
+    names: HashMap<ModelId, String>,
     ground: Option<ModelId>,
 }
 
@@ -65,6 +66,7 @@ impl Stage {
             coats: Vec::new(),
             animations: Vec::new(),
             bounds: None,
+            names: HashMap::new(),
             ground: None,
         };
         let mut species = HashMap::new();
@@ -97,6 +99,7 @@ impl Stage {
         let height = herd.height.or((!in_metres).then(|| 1.5 * size.y / size.max_element()));
         let model = if let Some(height) = height { model.with_height(height)? } else { model };
         let id = self.crowd.add_model(&model)?;
+        self.names.insert(id, herd.model.display().to_string());
         Ok((model, id))
     }
 
@@ -158,8 +161,14 @@ impl Stage {
         self.bounds.map_or((Vec3::ZERO, 1.0), |bounds| (bounds.center(), bounds.size().length() / 2.0))
     }
 
+    /// What the scene calls a model.
+    pub fn name_of(&self, model: ModelId) -> &str {
+        self.names.get(&model).map_or("ground", String::as_str)
+    }
+
     /// Poses every creature, and sets the wind, for `time` seconds.
     pub fn animate(&mut self, time: f32) -> Result<()> {
+        puffin::profile_function!();
         self.view.environment.time = time;
         self.view.environment.wind = self.scene.stage.wind;
         for Animation { skeleton, clip, poses } in &self.animations {

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod batching;
+mod budget;
 mod coat;
 mod culling;
 mod detail;
@@ -9,5 +10,6 @@ mod input;
 mod overflow;
 mod pictures;
 mod pose;
+mod profiling;
 mod rig;
 mod shapes;

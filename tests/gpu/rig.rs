@@ -6,7 +6,9 @@ use fastrand::Rng;
 use image::RgbImage;
 use pelage::glam::camera::rh::{proj::directx, view};
 use pelage::glam::{Affine3A, Quat, UVec2, Vec3};
-use pelage::{Camera, Coat, Counters, Creature, CreatureId, Crowd, Environment, Method, Model, View};
+use pelage::{
+    Camera, Coat, Counters, Creature, CreatureId, Crowd, Environment, Measure, Method, Model, Overdraw, View,
+};
 use pelage_cli::{Canvas, Gpu};
 
 pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new().unwrap_or_else(|error| panic!("{error:#}")));
@@ -49,6 +51,15 @@ impl Rig {
         self.view.prepare(&mut encoder, &mut self.crowd, camera).unwrap();
         GPU.finish(encoder).unwrap();
         GPU.counters(&self.view).unwrap()
+    }
+
+    /// Counts fragments without drawing the picture.
+    pub fn overdraw(&mut self, camera: &Camera) -> Overdraw {
+        let mut encoder = GPU.encoder();
+        self.view.prepare(&mut encoder, &mut self.crowd, camera).unwrap();
+        self.view.profile(&mut encoder, Measure::Overdraw);
+        GPU.finish(encoder).unwrap();
+        self.view.report().unwrap().overdraw.clone().unwrap()
     }
 
     /// On a black background.
