@@ -91,6 +91,8 @@ impl App {
         let output = context.run(input, |context| size = panels::show(self, gpu, context));
         if let Some(size) = size {
             let culled = self.cull(gpu, size);
+            // A frame that failed never comes back, and `--frames` must still end.
+            self.frames = self.frames.saturating_add(culled.is_err().into());
             self.report(culled);
         }
         output

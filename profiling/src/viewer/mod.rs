@@ -3,6 +3,7 @@
 mod app;
 mod capture;
 mod document;
+mod input;
 mod painter;
 mod panels;
 mod picture;

@@ -9,7 +9,7 @@ use pelage::{Counters, PendingCounters};
 
 use crate::{Canvas, Gpu, Stage};
 
-/// Triangles that take a second or two to draw in software, and well under that on a slow GPU.
+/// Triangles that take a few seconds to draw in software. The limit for a GPU is an estimate.
 const SOFTWARE_LIMIT: u64 = 12_000_000;
 const HARDWARE_LIMIT: u64 = 400_000_000;
 

@@ -37,22 +37,31 @@ impl Screen {
         Ok((Self { surface, instance, window, config, stale: true }, gpu))
     }
 
-    /// Windows reports a minimised window as empty; other desktops keep its size.
-    pub fn is_hidden(&self) -> bool {
-        let size = self.window.inner_size();
-        size.width == 0 || size.height == 0 || self.window.is_minimized() == Some(true)
+    /// Fits the surface to the window, and says whether there is anything to draw in.
+    pub fn follow_window(&mut self, gpu: &Gpu, vsync: bool) -> bool {
+        let largest = gpu.device.limits().max_texture_dimension_2d;
+        let [width, height] = <[u32; 2]>::from(self.window.inner_size()).map(|side| side.min(largest));
+        // Windows reports a minimised window as empty; other desktops keep its size.
+        if width == 0 || height == 0 || self.window.is_minimized() == Some(true) {
+            return false;
+        }
+        let present_mode = if vsync { PresentMode::AutoVsync } else { PresentMode::AutoNoVsync };
+        let config = wgpu::SurfaceConfiguration { width, height, present_mode, ..self.config.clone() };
+        if self.stale || config != self.config {
+            self.surface.configure(&gpu.device, &config);
+            self.config = config;
+        }
+        true
     }
 
-    /// In pixels, within what a texture can be.
-    pub fn size(&self, gpu: &Gpu) -> UVec2 {
-        let largest = UVec2::splat(gpu.device.limits().max_texture_dimension_2d);
-        UVec2::from_array(self.window.inner_size().into()).clamp(UVec2::ONE, largest)
+    /// In pixels.
+    pub fn size(&self) -> UVec2 {
+        UVec2::new(self.config.width, self.config.height)
     }
 
     /// The next texture to draw in, or `None` if this frame has to be skipped.
-    pub fn acquire(&mut self, gpu: &Gpu, vsync: bool) -> Result<Option<wgpu::SurfaceTexture>> {
+    pub fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {
         puffin::profile_scope!("wait for the screen");
-        self.configure(gpu, vsync);
         let current = self.surface.get_current_texture();
         self.stale = !matches!(current, CurrentSurfaceTexture::Success(_));
         match current {
@@ -68,15 +77,5 @@ impl Screen {
             | CurrentSurfaceTexture::Occluded => {}
         }
         Ok(None)
-    }
-
-    fn configure(&mut self, gpu: &Gpu, vsync: bool) {
-        let [width, height] = self.size(gpu).to_array();
-        let present_mode = if vsync { PresentMode::AutoVsync } else { PresentMode::AutoNoVsync };
-        let config = wgpu::SurfaceConfiguration { width, height, present_mode, ..self.config.clone() };
-        if self.stale || config != self.config {
-            self.surface.configure(&gpu.device, &config);
-            self.config = config;
-        }
     }
 }

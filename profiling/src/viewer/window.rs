@@ -12,6 +12,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
 
 use super::app::App;
+use super::input::Input;
 use super::painter::{Drawing, Painter};
 use super::screen::Screen;
 use crate::{Canvas, Gpu};
@@ -83,7 +84,7 @@ impl ApplicationHandler for Handler {
                 Ok(Next::Close) => self.close(events, Ok(())),
                 Err(error) => self.close(events, Err(error)),
             },
-            _ => _ = viewer.input.on_window_event(&viewer.window, &event),
+            _ => _ = viewer.input.state.on_window_event(&viewer.window, &event),
         }
     }
 
@@ -110,7 +111,7 @@ struct Viewer {
     painter: Painter,
     screen: Screen,
     gpu: Gpu,
-    input: egui_winit::State,
+    input: Input,
     window: Arc<Window>,
 }
 
@@ -125,16 +126,14 @@ impl Viewer {
         let (screen, gpu) = Screen::new(Arc::clone(&window))?;
         let context = egui::Context::default();
         let app = App::new(&gpu, &context, input)?;
-        let largest = gpu.device.limits().max_texture_dimension_2d as usize;
-        let input =
-            egui_winit::State::new(context, egui::ViewportId::ROOT, &window, None, None, Some(largest));
+        let input = Input::new(&gpu, context, &window);
         window.set_visible(true);
         window.request_redraw();
         Ok(Self { app, painter: Painter::new(&gpu.device), screen, gpu, input, window })
     }
 
     fn redraw(&mut self, options: &Options) -> Result<Next> {
-        if self.screen.is_hidden() {
+        if !self.screen.follow_window(&self.gpu, self.app.controls.vsync) {
             return Ok(Next::Rest);
         }
         puffin::GlobalProfiler::lock().new_frame();
@@ -143,7 +142,7 @@ impl Viewer {
             options.screenshot.iter().try_for_each(|path| self.screenshot(&drawing, path))?;
             return Ok(Next::Close);
         }
-        let Some(frame) = self.screen.acquire(&self.gpu, self.app.controls.vsync)? else {
+        let Some(frame) = self.screen.acquire()? else {
             return Ok(Next::Rest);
         };
         self.painter.paint(&self.gpu, &drawing, &frame.texture.create_view(&Default::default()));
@@ -153,10 +152,10 @@ impl Viewer {
     }
 
     fn update(&mut self) -> Drawing {
-        let context = self.input.egui_ctx().clone();
-        let input = self.input.take_egui_input(&self.window);
+        let context = self.input.state.egui_ctx().clone();
+        let input = self.input.take(&self.window);
         let output = self.app.frame(&self.gpu, &context, input);
-        self.input.handle_platform_output(&self.window, output.platform_output);
+        self.input.state.handle_platform_output(&self.window, output.platform_output);
         self.painter.set_picture(self.app.picture.canvas().map(Canvas::encoded));
         self.painter.update_textures(&self.gpu, output.textures_delta);
         puffin::profile_scope!("tessellate");
@@ -165,7 +164,7 @@ impl Viewer {
     }
 
     fn screenshot(&mut self, drawing: &Drawing, path: &Path) -> Result<()> {
-        let canvas = Canvas::new(&self.gpu, self.screen.size(&self.gpu))?;
+        let canvas = Canvas::new(&self.gpu, self.screen.size())?;
         self.painter.paint(&self.gpu, drawing, &canvas.encoded());
         let saved = canvas.read(&self.gpu)?.save_with_format(path, image::ImageFormat::Png);
         saved.with_context(|| format!("cannot write {}", path.display()))

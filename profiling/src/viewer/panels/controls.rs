@@ -11,12 +11,12 @@ pub fn drawing(app: &mut App, ui: &mut Ui) {
     let settings = &mut app.document.stage.view.settings;
     ui.horizontal(|ui| {
         for method in Method::ALL {
-            ui.selectable_value(&mut settings.method, method, method.name());
+            let choice = ui.selectable_value(&mut settings.method, method, method.name());
+            if method == Method::Reference {
+                choice.on_hover_text("One sample a pixel here; pelage render takes nine");
+            }
         }
     });
-    if settings.method == Method::Reference {
-        ui.weak("One sample a pixel here; pelage render takes nine.");
-    }
     ui.horizontal(|ui| {
         ui.checkbox(&mut settings.culling, "Culling");
         ui.checkbox(&mut app.controls.vsync, "Vsync").on_hover_text("Turn it off to compare frame times");

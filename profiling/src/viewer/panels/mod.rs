@@ -12,13 +12,14 @@ use super::app::App;
 use crate::Gpu;
 
 pub const ACCENT: Color32 = Color32::from_rgb(240, 160, 80);
-const SIDE_WIDTH: f32 = 310.0;
+const SIDE_WIDTH: f32 = 320.0;
 const LABEL_WIDTH: f32 = 76.0;
 
 pub fn set_style(context: &Context) {
     context.set_theme(egui::Theme::Dark);
     context.style_mut(|style| {
         style.spacing.item_spacing.y = 4.0;
+        style.spacing.scroll = egui::style::ScrollStyle::solid();
         style.spacing.slider_width = 125.0;
         style.visuals.slider_trailing_fill = true;
         style.visuals.selection.bg_fill = Color32::from_rgb(150, 85, 30);
@@ -54,7 +55,7 @@ fn bar(app: &mut App, gpu: &Gpu, ui: &mut Ui) {
     ui.strong(app.capture.as_ref().map_or_else(|| app.document.name(), |capture| capture.name.clone()));
     flush_right(ui, |ui| {
         if app.capture.is_none() {
-            ui.toggle_value(&mut app.controls.flame_graph, "Flame graph");
+            ui.checkbox(&mut app.controls.flame_graph, "Flame graph");
         } else if ui.button("Close capture").clicked() {
             app.capture = None;
         }
