@@ -29,9 +29,13 @@ fn plan(@builtin(local_invocation_index) thread: u32) {
     var entry = MAX_NEAR + prefix_sum(thread, count).x;
     for (var batch = own.x; batch < own.y; batch++) {
         batches[batch].first_entry = entry;
-        batches[batch].index_count = level_of(batch).index_count;
-        batches[batch].first_index = first_index(batch);
-        entry += atomicLoad(&batches[batch].instance_count);
+        let level = level_of(batch);
+        let two_sided = (view.method == CLASSIC) | (view.method == REFERENCE);
+        batches[batch].index_count = select(level.index_count, level.front_count, two_sided);
+        batches[batch].first_index = select(first_index(batch), level.first_index, two_sided);
+        let instances = atomicLoad(&batches[batch].instance_count);
+        atomicAdd(&tally.mesh_triangles, instances * (level.index_count / 3));
+        entry += instances;
     }
     if thread == 0 {
         admit_near_creatures();

@@ -1,6 +1,8 @@
 // One invocation takes one creature: is it in view, at which mesh level, and with how many shells?
 
 const REFERENCE_SHELLS_PER_PIXEL = 4.0;
+// A budget drops a shell that it has faded to this.
+const FAINTEST_SHELL = 0.07;
 // A fragment budget measures a creature triangle by triangle once its extent passes this many pixels.
 const LARGE_PIXELS = 150.0;
 
@@ -23,10 +25,13 @@ fn shells_in_band(metres: f32) -> f32 {
     return dot(step(vec4f(metres), vec4f(3.0, 7.0, 16.0, 40.0)), vec4f(24 - 14, 14 - 6, 6 - 3, 3));
 }
 
-// A budget shrinks every creature's fur alike, so the smallest on screen are the first to lose their shells.
+// A budget scales every creature's count alike, so the smallest on screen are the first to have none.
 fn outer_shells(fur_pixels: f32) -> f32 {
-    let pixels = min(fur_pixels * view.quality, f32(MAX_SHELLS) * PIXELS_PER_OUTER_SHELL) * exp2(-steering.shell_cut);
-    return max(pixels / PIXELS_PER_OUTER_SHELL, 1.0) * smoothstep(SOFT_OUTLINE_PIXELS.x, SOFT_OUTLINE_PIXELS.y, pixels);
+    let pixels = fur_pixels * view.quality;
+    let fade = smoothstep(SOFT_OUTLINE_PIXELS.x, SOFT_OUTLINE_PIXELS.y, pixels);
+    let due = fade * clamp(pixels / PIXELS_PER_OUTER_SHELL, 1.0, f32(MAX_SHELLS));
+    let detail = exp2(-steering.shell_cut);
+    return max(due * detail - FAINTEST_SHELL * (1.0 - detail), 0.0);
 }
 
 fn shell_count(creature: Creature, fur_pixels: f32) -> f32 {
@@ -56,7 +61,7 @@ fn cull(@builtin(global_invocation_id) id: vec3u) {
     let resolution = pixels_per_metre(hull);
     let distant = is_distant(hull, resolution * hull.scale / coats[creature.coat].density);
     var pick: Pick;
-    pick.level = coarsest_level_within(model, tolerance(hull) * exp2(steering.mesh_cut));
+    pick.level = coarsest_level_within(model, tolerance(hull, model) * exp2(steering.mesh_cut));
     pick.batch = batch_of(model.first_level + pick.level, distant, (creature.stretch < 0.0) != (view.mirrored != 0));
     pick.shells = shell_count(creature, hull.fur * resolution);
     pick.depth = dot(view.forward, hull.center);

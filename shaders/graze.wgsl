@@ -1,9 +1,6 @@
 // Raises the shell count at grazing angles, triangle by triangle, and writes those outer shells as one
 // stream of indices in blending order: far to near, then by creature, then inner to outer.
 
-// Shells lean with the fur, so a triangle can show in them while its skin has turned this far away.
-const TURNED_AWAY = -0.3;
-
 fn triangles_of(pick: Pick) -> u32 {
     return level_of(pick.batch).index_count / 3;
 }
@@ -75,9 +72,8 @@ fn graze(@builtin(global_invocation_id) id: vec3u) {
         let tuft = grow(corner_of(owner, triangle, corner), creature, coat);
         let stack = stack(tuft, coat, owner.shells);
         let facing = facing(tuft, stack);
-        // Outer shells stand clear over more of the body than inner ones.
-        for (var shell = ceil(stack.shells); shell > 0.0 && need(stack, shell, facing) > 0.0; shell -= 1.0) {
-            needed |= 1u << u32(shell - 1.0);
+        for (var below = 0.0; below < stack.shells; below += 1.0) {
+            needed |= u32(need(stack, below + 1.0, facing) > 0.0) << u32(below);
         }
         most_facing = max(most_facing, facing);
     }
@@ -86,7 +82,8 @@ fn graze(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
-// One workgroup finds where each word's triangles go. If not all fit, the farthest are left out.
+// One workgroup finds where each word's triangles go. If not all fit in the stream or in a triangle budget,
+// the farthest are left out.
 @compute @workgroup_size(GROUP_SIZE)
 fn place(@builtin(local_invocation_index) thread: u32) {
     let own = share(thread, select(0, near.chunks * MAX_SHELLS, atomicLoad(&tally.near) > 0));
@@ -95,7 +92,9 @@ fn place(@builtin(local_invocation_index) thread: u32) {
         count += countOneBits(atomicLoad(&masks[word]));
     }
     let sums = prefix_sum(thread, count);
-    let kept = min(sums.y, view.triangle_room);
+    let fitting = min(sums.y, view.triangle_room);
+    let affordable = u32(max(view.triangle_budget - f32(atomicLoad(&tally.mesh_triangles)), 0.0));
+    let kept = select(fitting, min(fitting, affordable), view.triangle_budget > 0.0);
     var offset = i32(sums.x) - i32(sums.y - kept);
     for (var word = own.x; word < own.y; word++) {
         offsets[word] = offset;
@@ -103,7 +102,7 @@ fn place(@builtin(local_invocation_index) thread: u32) {
     }
     if thread == 0 {
         tally.outer_draw = array(3 * kept, 1, 0, 0, 0);
-        tally.triangles_without_room = sums.y - kept;
+        tally.triangles_without_room = sums.y - fitting;
     }
 }
 

@@ -47,12 +47,15 @@ fn plane_outside(hull: Hull) -> u32 {
 
 // At the hull's nearest point.
 fn pixels_per_metre(hull: Hull) -> f32 {
-    // Beside and behind the eye, where only a view without culling looks, depth says nothing of distance.
-    let depth = max(dot(view.forward, hull.center), 0.25 * length(hull.center)) - reach(hull, view.forward);
+    // A creature beside the eye reaches to depth 0, but no part of it that is in view does.
+    let distance = length(hull.center) - reach(hull, hull.center) / max(length(hull.center), 1e-6);
+    let depth = max(dot(view.forward, hull.center) - reach(hull, view.forward), 0.5 * distance);
     return view.focal_length / mix(1.0, max(depth, 0.01), view.perspective);
 }
 
 // The largest error that the creature's mesh may have, in its own metres, before any budget.
-fn tolerance(hull: Hull) -> f32 {
-    return view.mesh_error / (pixels_per_metre(hull) * hull.scale * view.quality);
+// Its floor changes no choice, but lets a budget's cut reach even a creature that touches the lens.
+fn tolerance(hull: Hull, model: Model) -> f32 {
+    let least = 0.5 * levels[model.first_level + min(1, model.level_count - 1)].error;
+    return max(view.mesh_error / (pixels_per_metre(hull) * hull.scale * view.quality), least);
 }

@@ -1,14 +1,20 @@
-// For a budget: one workgroup sets the next frame's detail from this frame's survey.
+// For a budget: one workgroup corrects the detail, which the survey measured as the last frame left it.
+// The cull then runs again, so the correction is not a frame late.
 
 // After this many halvings no creature has outer shells.
-const DEEPEST_SHELL_CUT = 5.0;
-// A load within this share of the budget is left alone, since the estimate is no finer.
+const DEEPEST_SHELL_CUT = 7.0;
+// It aims at this share of the budget, and leaves alone an error that is no larger than the estimate's own.
+const AIM = 0.98;
 const DEAD_BAND = 0.02;
-// The part of the error that one frame corrects, and the most halvings that it may give back or take away.
-// Shells' cost can rise as the cube of their detail, and a larger gain would then overshoot.
-const GAIN = 0.35;
-const FASTEST_RISE = 0.12;
-const FASTEST_FALL = 1.0;
+// A small error is corrected gently, so that detail settles. A large one is likely still growing.
+const GAINS = vec2f(0.4, 1.4);
+const LARGE_ERROR = 0.15;
+// The most halvings that one frame may give back or take away.
+const FASTEST_RISE = 0.5;
+const FASTEST_FALL = 2.0;
+// Shells' cost goes with their detail, but rises faster while a new shell grows in. Counting this share of
+// the fixed cost with them keeps the steps short enough not to hunt.
+const DAMPING = 0.3;
 // Fragments shaded on a probe, over ln(layers), beyond the first. In a random order it would be about 0.8.
 const DISORDER = 0.45;
 // Probes' counts are summed as integers, in these parts.
@@ -28,11 +34,13 @@ fn mesh_cut() -> f32 {
     return f32(step) / STEPS_PER_HALVING;
 }
 
-// How many halvings of the shells' detail would bring `fixed + shells` to the budget.
-fn excess(fixed: f32, shells: f32, budget: f32) -> f32 {
-    let halvings = log2(max(shells, 1.0) / max(budget - fixed, 1e-3));
-    let outside = abs(fixed + shells - budget) > DEAD_BAND * budget;
-    return select(-DEEPEST_SHELL_CUT, halvings * f32(outside), budget > 0.0);
+// The halvings of the shells' detail to add, so that `fixed + shells` fragments come towards the budget.
+fn correction(fixed: f32, shells: f32) -> f32 {
+    let budget = AIM * view.fragment_budget;
+    let halvings = log2(max(shells + DAMPING * fixed, 1.0) / max(budget - (1.0 - DAMPING) * fixed, 1e-3));
+    let error = abs((fixed + shells) / max(budget, 1.0) - 1.0);
+    let gain = mix(GAINS.x, GAINS.y, saturate(error / LARGE_ERROR)) * step(DEAD_BAND, error);
+    return clamp(gain * halvings, -FASTEST_RISE, FASTEST_FALL);
 }
 
 @compute @workgroup_size(GROUP_SIZE)
@@ -57,15 +65,7 @@ fn steer(@builtin(local_invocation_index) thread: u32) {
     let unrecorded = max(f32(atomicLoad(&survey.hit_count)) / f32(MAX_HITS), 1.0);
     let opaque = f32(atomicLoad(&opaque_hits)) / PARTS * pixels_per_probe;
     let shells = f32(atomicLoad(&shell_hits)) * unrecorded * pixels_per_probe;
-    var meshes = 0.0;
-    for (var batch = 0u; batch < arrayLength(&batches); batch++) {
-        meshes += f32(atomicLoad(&batches[batch].instance_count)) * f32(batches[batch].index_count / 3);
-    }
-    let over = max(
-        excess(opaque, shells, view.fragment_budget),
-        excess(meshes, f32(tally.outer_draw[0] / 3), view.triangle_budget),
-    );
-    let shell_cut = steering.shell_cut + clamp(GAIN * over, -FASTEST_RISE, FASTEST_FALL);
-    let fragments = (opaque + shells) * f32(view.fragment_budget > 0.0);
-    steering = Steering(mesh_cut(), clamp(shell_cut, 0.0, DEEPEST_SHELL_CUT), fragments);
+    let shell_cut = clamp(steering.shell_cut + correction(opaque, shells), 0.0, DEEPEST_SHELL_CUT);
+    let steered = f32(view.fragment_budget > 0.0);
+    steering = Steering(mesh_cut(), shell_cut * steered, (opaque + shells) * steered);
 }

@@ -135,11 +135,12 @@ fn probe_hull(index: u32, creature: Creature, hull: Hull) {
 fn count_triangles(creature: Creature, hull: Hull) {
     let model = models[creature.model];
     let shells = min(hull.fur * pixels_per_metre(hull) * view.quality / PIXELS_PER_OUTER_SHELL, 2.0);
+    let tolerance = max(tolerance(hull, model), 1e-20);
     var before = 0u;
     for (var i = 0u; i < model.level_count; i++) {
         let level = levels[model.first_level + i];
         // The first step at which the cull would take this level.
-        let step = u32(ceil(STEPS_PER_HALVING * log2(clamp(level.error / max(tolerance(hull), 1e-20), 1.0, 1e9))));
+        let step = u32(ceil(STEPS_PER_HALVING * log2(clamp(level.error / tolerance, 1.0, 1e9))));
         let triangles = u32(f32(level.index_count / 3) * (1.0 + SHELL_SHARE * shells));
         if step < MESH_STEPS {
             atomicAdd(&survey.triangles[step], triangles - before);

@@ -16,6 +16,8 @@ const FLAT_RADIUS = 400.0;
 const HIGHEST_INNER_SHELL = 0.55;
 // Even a flat coat gets more shells where n·v is under this. They fade in over the same range.
 const GRAZING = 0.2;
+// Shells lean with the fur, so a triangle can show in them while its skin has turned this far away.
+const TURNED_AWAY = -0.3;
 // Fur gets outer shells from the first of these lengths in pixels, and has them in full by the second.
 const SOFT_OUTLINE_PIXELS = vec2f(2.5, 5.0);
 const PIXELS_PER_OUTER_SHELL = 9.0;
@@ -154,6 +156,7 @@ fn facing(tuft: Tuft, stack: Stack) -> f32 {
 fn need(stack: Stack, shell: f32, facing: f32) -> f32 {
     let clear = 1.3 * sqrt(stack.bulge * max(shell_height(stack, shell) - stack.inner, 0.0));
     // A new shell spreads in from the outline, so that its cost too grows without a step.
-    let grown = saturate(2.0 * min(stack.presence, stack.shells + 1.0 - shell));
-    return min(((clear + GRAZING) * sqrt(grown) - facing) / GRAZING, 4.0 * grown);
+    let grown = saturate(min(stack.presence, stack.shells + 1.0 - shell));
+    let widest = min(clear + GRAZING, 1.0 + GRAZING);
+    return min((mix(TURNED_AWAY, widest, sqrt(grown)) - facing) / GRAZING, 8.0 * grown);
 }

@@ -64,6 +64,8 @@ struct Model {
 struct Level {
     first_index: u32,
     index_count: u32,
+    // Without the backs of sheets, which two-sided plain shells do not need.
+    front_count: u32,
     first_vertex: u32,
     error: f32,
 }

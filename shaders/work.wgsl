@@ -44,6 +44,7 @@ struct Tally {
     creatures_without_room: u32,
     triangles_without_room: u32,
     least_priority: u32,
+    mesh_triangles: atomic<u32>,
     demands: array<Demand, PRIORITIES>,
     shell_counts: array<atomic<u32>, MAX_PLAIN_SHELLS + 1>,
 }

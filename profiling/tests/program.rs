@@ -1,9 +1,11 @@
 //! The `pelage` program, run as people run it.
 
 use std::fs;
+use std::ops::Range;
 use std::process::Command;
 
 use image::RgbImage;
+use puffin::{FrameData, FrameView, Reader};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -165,4 +167,73 @@ fn inspect_reports_clips_and_posed_bounds() {
     assert!((rest["bounds"]["max"][1].as_f64().unwrap() - 0.6).abs() < 0.03);
     assert_ne!(report("--clip Run --time 0.1")["bounds"], rest["bounds"]);
     assert_eq!(report("--clip Run --time 0.1"), report("--clip 1 --time 0.1"));
+}
+
+/// Every scope on a track, with its data and its span.
+fn scopes(capture: &FrameView, frame: &FrameData, track: &str) -> Vec<(String, String, Range<i64>)> {
+    let frame = frame.unpacked().unwrap();
+    let (_, info) = frame.thread_streams.iter().find(|(thread, _)| thread.name == track).expect(track);
+    let (mut found, mut offsets) = (Vec::new(), vec![0]);
+    while let Some(offset) = offsets.pop() {
+        for scope in Reader::with_offset(&info.stream, offset).unwrap().map(Result::unwrap) {
+            let name = capture.scope_collection().fetch_by_id(&scope.id).unwrap().name().to_string();
+            found.push((name, scope.record.data.into(), scope.record.start_ns..scope.record.stop_ns()));
+            offsets.push(scope.child_begin_position);
+        }
+    }
+    found
+}
+
+#[test]
+fn a_saved_capture_has_the_gpu_scopes_and_the_overdraw_figures() {
+    let folder = Folder::with_scene(PACK);
+    let table = folder.run("profile scene.toml -o run --frames 3 --size 400x300", 0);
+    assert!(table.contains("GPU opaque") && table.contains("overdraw"), "{table}");
+    let report = folder.json("run/report.json");
+    let number = |key: &str| report[key].as_f64().expect(key);
+    assert!((number("fragments") / number("covered_pixels") - number("overdraw_mean")).abs() < 1e-4);
+    assert!(
+        (number("fragments") / number("frame_ms") * 1e3 / number("fragments_per_second") - 1.0).abs() < 1e-6
+    );
+    assert!(number("overdraw_mean") > 1.0 && number("overdraw_peak") >= 2.0);
+    assert_eq!(report["species"][0]["fragments"], report["fragments"]);
+    assert_eq!(folder.picture("run/overdraw.png").dimensions(), (400, 300));
+
+    let capture =
+        FrameView::read(&mut fs::File::open(folder.0.path().join("run/capture.puffin")).unwrap()).unwrap();
+    assert_eq!(capture.recent_frames().count(), 3);
+    for frame in capture.recent_frames() {
+        let find = |track, name: &str| {
+            scopes(&capture, frame, track).into_iter().find(|scope| scope.0 == name).expect(name)
+        };
+        let (.., on_the_cpu) = find("main", "frame");
+        for stage in ["cull", "graze", "opaque", "blended"] {
+            let (.., span) = find("pelage GPU", &format!("pelage {stage}"));
+            assert!(
+                on_the_cpu.start < span.start && span.start < span.end && span.end < on_the_cpu.end,
+                "{stage}"
+            );
+            assert!(report["stage_ms"][stage].as_f64() > Some(0.0));
+        }
+        assert!(find("pelage figures", "pelage fragments a second").1.parse::<f64>().unwrap() > 0.0);
+        find("main", "pelage prepare");
+    }
+    let figures = scopes(&capture, &capture.latest_frame().unwrap(), "pelage figures");
+    let figure = |name: &str| &figures.iter().find(|scope| scope.0 == name).expect(name).1;
+    assert!(figure("pelage fragments").starts_with(&format!("{} shaded", report["fragments"])));
+    assert_eq!(*figure("pelage covered pixels"), report["covered_pixels"].to_string());
+    assert_eq!(*figure("pelage overdraw mean"), format!("{:.3}", number("overdraw_mean")));
+}
+
+#[test]
+fn profile_takes_a_method_and_a_budget() {
+    let folder = Folder::with_scene(PACK);
+    let report = |options| {
+        folder.run(&format!("profile scene.toml -o run --frames 1 --size 640x360 {options}"), 0);
+        folder.json("run/report.json")
+    };
+    assert!(report("--method classic")["overdraw_mean"].as_f64() > Some(4.0));
+    assert!(report("")["triangles"].as_u64() > Some(6000));
+    assert!(report("--triangle-budget 4000")["triangles"].as_u64() < Some(4000));
+    assert!(folder.run("profile scene.toml -o scene.toml", 1).contains("cannot make the folder"));
 }

@@ -49,7 +49,7 @@ fn message<T>(outcome: Result<T>) -> String {
 fn frame(gpu: &Gpu, document: &mut Document, picture: &mut Picture) -> Result<image::RgbImage> {
     picture.cull(gpu, &mut document.stage, UVec2::new(96, 64), 0.0)?;
     gpu.finish(gpu.encoder())?;
-    assert!(picture.draw(gpu, &document.stage)?, "the counters are back once the GPU is idle");
+    assert!(picture.draw(gpu, &mut document.stage)?, "the counters are back once the GPU is idle");
     picture.canvas().expect("a frame was drawn").read(gpu)
 }
 

@@ -47,6 +47,7 @@ pub(crate) struct Model {
 pub(crate) struct Level {
     pub first_index: u32,
     pub index_count: u32,
+    pub front_count: u32,
     pub first_vertex: u32,
     pub error: f32,
 }

@@ -44,8 +44,14 @@ impl Crowd {
             let indices = level.indices.iter().map(|index| first_vertex + index);
             // Mirrored creatures draw the reversed copy, and so need no pipeline of their own.
             let first_index = arrays.indices.extend(indices.clone().chain(indices.rev()));
-            let index_count = level.indices.len() as u32;
-            arrays.levels.extend([gpu::Level { first_index, index_count, first_vertex, error: level.error }]);
+            let (index_count, front_count) = (level.indices.len() as u32, level.front_count as u32);
+            arrays.levels.extend([gpu::Level {
+                first_index,
+                index_count,
+                front_count,
+                first_vertex,
+                error: level.error,
+            }]);
         }
         let longest_fur = model.vertices().map(|vertex| vertex.fur).fold(0.0, f32::max);
         let index = arrays.models.extend([gpu::Model {

@@ -31,11 +31,11 @@ pub struct Counters {
     pub creatures_without_room: u32,
     /// Overflow: outer shells' triangles beyond [`Settings::outer_triangles`](crate::Settings::outer_triangles).
     pub triangles_without_room: u32,
-    /// The share of the mesh's detail that a budget left for the next frame: 1 is all.
+    /// The share of the mesh's detail that a budget left: 1 is all.
     pub mesh_detail: f32,
     /// The same for outer shells.
     pub shell_detail: f32,
-    /// The fragments that the cull expected. It works them out only for a fragment budget.
+    /// With a fragment budget, what the cull expected this frame to shade at the last frame's detail.
     pub estimated_fragments: Option<u32>,
     /// GPU memory held by the view and its crowd.
     pub gpu_bytes: u64,

@@ -101,6 +101,7 @@ pub(super) struct Tally {
     pub creatures_without_room: u32,
     pub triangles_without_room: u32,
     pub least_priority: u32,
+    pub mesh_triangles: u32,
     pub demands: [[u32; 2]; PRIORITIES],
     pub shell_counts: [u32; MAX_PLAIN_SHELLS + 1],
 }

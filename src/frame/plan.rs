@@ -33,34 +33,51 @@ pub(super) struct Frame<'a> {
 
 impl Frame<'_> {
     pub fn cull(self, encoder: &mut wgpu::CommandEncoder, timers: Option<&Timers>) {
-        let Self { shared, buffers, plan } = self;
-        let purpose_of = |&(index, _): &(usize, _)| STAGES[index].purpose;
-        if plan.bindings.stages.last().map(purpose_of) != Some(Purpose::Budget) {
-            encoder.clear_buffer(&buffers.steering, 0, None);
+        use Purpose::*;
+        let runs =
+            |purpose| self.plan.bindings.stages.iter().any(|&(index, _)| STAGES[index].purpose == purpose);
+        if !runs(Budget) {
+            encoder.clear_buffer(&self.buffers.steering, 0, None);
         }
-        for stages in plan.bindings.stages.chunk_by(|a, b| purpose_of(a) == purpose_of(b)) {
-            let purpose = purpose_of(&stages[0]);
-            let (label, zeroed): (_, &[_]) = match purpose {
-                Purpose::Cull => ("pelage cull", &[&buffers.tally, &buffers.batches]),
-                Purpose::Graze => ("pelage graze", &[&buffers.masks]),
-                Purpose::Budget => ("pelage budget", &[&buffers.survey]),
-            };
-            zeroed.iter().for_each(|buffer| encoder.clear_buffer(buffer, 0, None));
-            let timestamp_writes = timers.map(|timers| timers.compute(purpose));
-            let mut pass = encoder
-                .begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(label), timestamp_writes });
-            for (index, bind_group) in stages {
-                pass.set_pipeline(shared.stage(*index));
-                pass.set_bind_group(0, bind_group, &[]);
-                match STAGES[*index].size {
-                    Size::PerCreature => {
-                        pass.dispatch_workgroups(plan.creatures.div_ceil(gpu::GROUP_SIZE), 1, 1)
-                    }
-                    Size::Groups(count) => pass.dispatch_workgroups(count, 1, 1),
-                    Size::Indirect(offset) => {
-                        pass.dispatch_workgroups_indirect(&buffers.tally, offset as u64)
-                    }
-                }
+        // A budget surveys the first cull, corrects the detail and culls again. All that counts as its time.
+        for passes in
+            [&[Cull][..], &[Graze], &[Budget, Cull, Graze]].into_iter().filter(|passes| runs(passes[0]))
+        {
+            for (index, &purpose) in passes.iter().enumerate() {
+                let (first, last) = (index == 0, index + 1 == passes.len());
+                self.run(
+                    encoder,
+                    purpose,
+                    timers.filter(|_| first || last).map(|timers| timers.compute(passes[0], first, last)),
+                );
+            }
+        }
+    }
+
+    fn run(
+        self,
+        encoder: &mut wgpu::CommandEncoder,
+        purpose: Purpose,
+        timestamp_writes: Option<wgpu::ComputePassTimestampWrites>,
+    ) {
+        let Self { shared, buffers, plan } = self;
+        let (label, zeroed): (_, &[_]) = match purpose {
+            Purpose::Cull => ("pelage cull", &[&buffers.tally, &buffers.batches]),
+            Purpose::Graze => ("pelage graze", &[&buffers.masks]),
+            Purpose::Budget => ("pelage budget", &[&buffers.survey]),
+        };
+        zeroed.iter().for_each(|buffer| encoder.clear_buffer(buffer, 0, None));
+        let mut pass =
+            encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(label), timestamp_writes });
+        for (index, bind_group) in
+            plan.bindings.stages.iter().filter(|&&(index, _)| STAGES[index].purpose == purpose)
+        {
+            pass.set_pipeline(shared.stage(*index));
+            pass.set_bind_group(0, bind_group, &[]);
+            match STAGES[*index].size {
+                Size::PerCreature => pass.dispatch_workgroups(plan.creatures.div_ceil(gpu::GROUP_SIZE), 1, 1),
+                Size::Groups(count) => pass.dispatch_workgroups(count, 1, 1),
+                Size::Indirect(offset) => pass.dispatch_workgroups_indirect(&buffers.tally, offset as u64),
             }
         }
     }

@@ -88,14 +88,14 @@ impl Method {
     }
 }
 
-/// The most that a view's frame should cost. It is steered on the GPU, from the frames before.
+/// The most that a view's frame should cost. It is steered on the GPU, and makes the compute passes run twice.
 ///
 /// No creature is ever dropped to meet it, so it cannot go below the cost of their innermost shells.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Budget {
     /// Fragments [shaded](crate::Fragments::shaded). Outer shells give way.
     pub fragments: Option<u32>,
-    /// Triangles submitted. Mesh levels and outer shells give way.
+    /// Triangles submitted. Mesh levels give way, then the farthest creatures' outer shells.
     pub triangles: Option<u32>,
 }
 

@@ -48,6 +48,6 @@ pub(super) const STAGES: [Stage; 10] = {
         stage(Graze, "emit", PER_WORD, &[Indices, Near, Masks, Offsets, Stream]),
         stage(Budget, "survey_creatures", PerCreature, &[View, Coats, Creatures, Poses, Models, Levels, Picks, Tally, Survey]),
         stage(Budget, "survey_triangles", PER_TRIANGLE, &[View, Coats, Creatures, Joints, Vertices, Indices, Near, Masks, Survey]),
-        stage(Budget, "steer", Groups(1), &[View, Batches, Tally, Survey, Steering]),
+        stage(Budget, "steer", Groups(1), &[View, Survey, Steering]),
     ]
 };

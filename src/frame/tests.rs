@@ -59,7 +59,7 @@ fn rust_and_wgsl_lay_out_every_shared_struct_alike() {
     check!(crowd::Creature: world_from_model tint stretch model coat pose first_joint);
     check!(crowd::Pose: center stretch half_size);
     check!(crowd::Model: first_level level_count longest_fur areas);
-    check!(crowd::Level: first_index index_count first_vertex error);
+    check!(crowd::Level: first_index index_count front_count first_vertex error);
     check!(crowd::Coat: length density thickness droop sway root_shade tip_shade);
     check!(crowd::Vertex: position paint shape joints weights);
     check!(gpu::Entry: creature shells detail level);
@@ -67,7 +67,7 @@ fn rust_and_wgsl_lay_out_every_shared_struct_alike() {
     check!(gpu::Batch: first_entry index_count instance_count first_index base_vertex first_instance creatures);
     check!(gpu::NearList: count chunks unsorted far_to_near);
     check!(gpu::Tally: outer_draw graze_dispatch emit_dispatch visible culled near creatures_without_room
-        triangles_without_room least_priority demands shell_counts);
+        triangles_without_room least_priority mesh_triangles demands shell_counts);
     check!(gpu::Steering: mesh_cut shell_cut fragments);
     check!(gpu::Survey: triangles hit_count probes hits);
     check!(gpu::Sums: shaded kept samples covered peak);

@@ -23,6 +23,8 @@ const WEIGHTS: Attributes = [0.6, 0.6, 0.6, 0.6, 0.6, 0.6, 0.6, 1.0, 1.0, 1.0];
 pub struct Level {
     pub(crate) vertices: Vec<Vertex>,
     pub(crate) indices: Vec<u32>,
+    /// How many of the indices come before the backs of sheets.
+    pub(crate) front_count: usize,
     pub(crate) error: f32,
 }
 
@@ -46,12 +48,12 @@ impl Level {
 
     /// Keeps only the vertices in use, in the order that the GPU fetches them. Sheets get a back.
     fn new(vertices: &[Vertex], indices: &[u32], sheets: &[bool], error: f32) -> Self {
-        let on_sheets = indices.as_chunks().0.iter().filter(|&&[a, _, _]| sheets[a as usize]);
+        let fronts = meshopt::optimize_vertex_cache(indices, vertices.len());
+        let on_sheets = fronts.as_chunks().0.iter().filter(|&&[a, _, _]| sheets[a as usize]);
         let backs = on_sheets.flat_map(|&[a, b, c]| [a, c, b]);
-        let mut indices: Vec<_> = indices.iter().copied().chain(backs).collect();
-        meshopt::optimize_vertex_cache_in_place(&mut indices, vertices.len());
+        let mut indices: Vec<_> = fronts.iter().copied().chain(backs).collect();
         let vertices = meshopt::optimize_vertex_fetch(&mut indices, vertices);
-        Self { vertices, indices, error }
+        Self { vertices, indices, front_count: fronts.len(), error }
     }
 }
 

@@ -35,9 +35,12 @@ fn verdict(model: &Model, transform: Affine3A, camera: &Camera, slack: f32) -> O
         return None;
     }
     let nearest = corners.map(|corner| w.dot(corner)).into_iter().fold(f32::MAX, f32::min) - margin;
+    let center = camera.view_from_world.transform_point3(transform.translation.into());
+    let along = |corner: Vec4| (camera.view_from_world * corner).truncate().dot(center.normalize());
+    let nearest = nearest.max(0.5 * (corners.map(along).into_iter().fold(f32::MAX, f32::min) - margin));
     let pixels =
         camera.clip_from_view.y_axis.y * camera.size.y as f32 / 2.0 / nearest.max(0.01) * scale * slack;
-    let metres = camera.view_from_world.transform_point3(transform.translation.into()).length() * slack;
+    let metres = center.length() * slack;
     let band = [(3.0, 24), (7.0, 14), (16.0, 6), (40.0, 3)].into_iter().find(|&(reach, _)| metres < reach);
     Some(Verdict {
         level: model

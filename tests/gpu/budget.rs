@@ -48,22 +48,21 @@ fn a_fly_through_holds_a_fragment_budget_within_15_percent() {
     let (mut rig, mut free) = (herd(), herd());
     for budget in [170_000, 230_000] {
         rig.view.settings.budget.fragments = Some(budget);
-        let mut held = Vec::new();
+        let mut pressed = false;
         for (frame, camera) in fly_through().enumerate() {
-            let shaded = rig.overdraw(&camera).fragments.shaded as f32 / budget as f32;
-            if frame % 4 == 3 && frame > 8 {
-                let wanted = free.overdraw(&camera).fragments.shaded as f32 / budget as f32;
-                let c = rig.count(&camera);
-                println!(
-                    "{frame} {shaded:.2} free {wanted:.2} est {:.2} detail {:.2}",
-                    c.estimated_fragments.unwrap() as f32 / budget as f32,
-                    c.shell_detail
+            let load = |rig: &mut Rig| rig.overdraw(&camera).fragments.shaded as f32 / budget as f32;
+            let held = load(&mut rig);
+            assert!(held < 1.15, "frame {frame} shades {held} of {budget}");
+            if frame % 4 == 3 {
+                let wanted = load(&mut free);
+                assert!(
+                    held > 0.85 * wanted.min(1.0),
+                    "frame {frame} shades {held} of {budget}, and wants {wanted}"
                 );
-                held.push((frame, shaded, wanted));
+                pressed |= wanted > 1.5;
             }
         }
-        assert!(held.iter().any(|&(.., wanted)| wanted > 1.4), "the budget is never pressed");
-        assert!(held.iter().all(|&(_, shaded, wanted)| shaded < 1.15 && shaded > 0.85 * wanted.min(1.0)));
+        assert!(pressed);
     }
 }
 
@@ -75,12 +74,9 @@ fn a_fly_through_holds_a_triangle_budget_and_drops_no_creature() {
     for (frame, camera) in fly_through().enumerate() {
         let (held, wanted) = (rig.count(&camera), free.count(&camera));
         assert_eq!(held.visible, wanted.visible);
-        let least = 0.7 * wanted.triangles.min(20_000) as f32;
-        assert!(
-            frame < 8 || (least..23_000.0).contains(&(held.triangles as f32)),
-            "frame {frame}: {}",
-            held.triangles
-        );
+        // A step of mesh level takes nearly half of a creature's triangles.
+        let least = wanted.triangles.min(20_000) / 2;
+        assert!((least..=20_000).contains(&held.triangles), "frame {frame}: {}", held.triangles);
         pressed += u32::from(wanted.triangles > 35_000);
     }
     assert!(pressed > 60);

@@ -32,6 +32,7 @@ pub struct App {
     pub picture: Picture,
     pub controls: Controls,
     pub frame_time: Plot,
+    pub overdraw: Plot,
     pub profiler: GlobalProfilerUi,
     /// While there is one, it fills the window and the scene rests.
     pub capture: Option<Capture>,
@@ -55,6 +56,7 @@ impl App {
             picture: Picture::new(gpu),
             controls: Controls { paused: false, vsync: true, flame_graph: false },
             frame_time: Plot::new("Frame time", "ms", panels::ACCENT),
+            overdraw: Plot::new("Mean overdraw", "×", egui::Color32::LIGHT_BLUE),
             capture,
             notice: None,
             frames: 0,
@@ -89,6 +91,10 @@ impl App {
         self.report(drawn);
         let mut size = None;
         let output = context.run(input, |context| size = panels::show(self, gpu, context));
+        // A puffin frame runs from one cull to the next, and so holds all the work for one picture.
+        if !self.picture.is_on_its_way() {
+            puffin::GlobalProfiler::lock().new_frame();
+        }
         if let Some(size) = size {
             let culled = self.cull(gpu, size);
             // A frame that failed never comes back, and `--frames` must still end.
@@ -110,13 +116,14 @@ impl App {
     }
 
     fn draw(&mut self, gpu: &Gpu) -> Result<()> {
-        let came_back = self.picture.draw(gpu, &self.document.stage)?;
+        let came_back = self.picture.draw(gpu, &mut self.document.stage)?;
         self.frames = self.frames.saturating_add((came_back || self.capture.is_some()).into());
         if came_back {
             let step = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
             self.time += if self.controls.paused { 0.0 } else { step.as_secs_f64() };
             if !self.picture.is_too_heavy() {
                 self.frame_time.push(step.as_secs_f32() * 1e3);
+                self.picture.overdraw.iter().for_each(|overdraw| self.overdraw.push(overdraw.mean()));
             }
         }
         Ok(())

@@ -5,13 +5,15 @@
 
 use anyhow::Result;
 use glam::UVec2;
-use pelage::{Counters, PendingCounters};
+use pelage::{Counters, DebugView, GpuTimes, Measure, Method, Overdraw, PendingCounters};
 
 use crate::{Canvas, Gpu, Stage};
 
 /// Triangles that take a few seconds to draw in software. The limit for a GPU is an estimate.
 const SOFTWARE_LIMIT: u64 = 12_000_000;
 const HARDWARE_LIMIT: u64 = 400_000_000;
+/// Counting draws the frame again for each species, so it is done only once in this many frames.
+const COUNTING_PERIOD: u32 = 8;
 
 /// The last frame that was drawn, and the next one on its way.
 pub struct Picture {
@@ -19,6 +21,15 @@ pub struct Picture {
     pub limit: u64,
     /// Of the last frame that came back, drawn or not.
     pub counters: Counters,
+    /// Whether to count overdraw now and then.
+    pub counting: bool,
+    /// The latest count, while `counting` is on.
+    pub overdraw: Option<Overdraw>,
+    /// The latest times.
+    pub times: GpuTimes,
+    frames: u32,
+    /// Of the last frame that was culled.
+    method: Method,
     culled: Option<(PendingCounters, UVec2)>,
     canvas: Option<(Canvas, UVec2)>,
 }
@@ -28,7 +39,17 @@ impl Picture {
     pub fn new(gpu: &Gpu) -> Self {
         let software = gpu.device.adapter_info().device_type == wgpu::DeviceType::Cpu;
         let limit = if software { SOFTWARE_LIMIT } else { HARDWARE_LIMIT };
-        Self { limit, counters: Counters::default(), culled: None, canvas: None }
+        Self {
+            limit,
+            counters: Counters::default(),
+            counting: true,
+            overdraw: None,
+            times: GpuTimes::default(),
+            frames: 0,
+            method: Method::default(),
+            culled: None,
+            canvas: None,
+        }
     }
 
     /// What was last drawn.
@@ -41,25 +62,34 @@ impl Picture {
         self.counters.triangles > self.limit
     }
 
+    /// Whether a frame has been culled, and waits to be drawn.
+    pub fn is_on_its_way(&self) -> bool {
+        self.culled.is_some()
+    }
+
     /// Starts a frame of `size` pixels at `time` seconds, unless one is on its way.
     pub fn cull(&mut self, gpu: &Gpu, stage: &mut Stage, size: UVec2, time: f32) -> Result<()> {
-        if self.culled.is_some() {
+        if self.is_on_its_way() {
             return Ok(());
         }
-        {
-            puffin::profile_scope!("animate");
-            stage.animate(time)?;
-        }
+        stage.animate(time)?;
         puffin::profile_scope!("cull");
         let (camera, mut encoder) = (stage.camera(size)?, gpu.encoder());
-        stage.view.prepare(&mut encoder, &mut stage.crowd, &camera)?;
+        // The heat map is drawn by `prepare` itself, so it waits until a frame is known to be light enough.
+        let settings = stage.view.settings;
+        if self.is_too_heavy() || std::mem::replace(&mut self.method, settings.method) != settings.method {
+            stage.view.settings.debug_view.take_if(|view| *view == DebugView::Overdraw);
+        }
+        let prepared = stage.view.prepare(&mut encoder, &mut stage.crowd, &camera);
+        stage.view.settings = settings;
+        prepared?;
         self.culled = Some((stage.view.read_counters(&mut encoder), size));
         gpu.queue.submit([encoder.finish()]);
         Ok(())
     }
 
     /// Draws the frame that was started, if it has come back and is within the limit. Says if it came back.
-    pub fn draw(&mut self, gpu: &Gpu, stage: &Stage) -> Result<bool> {
+    pub fn draw(&mut self, gpu: &Gpu, stage: &mut Stage) -> Result<bool> {
         puffin::profile_scope!("draw");
         gpu.device.poll(wgpu::PollType::Poll)?;
         let back = self.culled.as_ref().and_then(|(pending, size)| Some((pending.get()?, *size)));
@@ -68,9 +98,20 @@ impl Picture {
         if !self.is_too_heavy() {
             let mut encoder = gpu.encoder();
             self.resized(gpu, size)?.draw(&mut encoder, &stage.view, stage.scene.stage.background);
+            self.measure(&mut encoder, stage);
             gpu.queue.submit([encoder.finish()]);
         }
         Ok(true)
+    }
+
+    fn measure(&mut self, encoder: &mut wgpu::CommandEncoder, stage: &mut Stage) {
+        if let Some(report) = stage.view.report() {
+            self.times = report.times.clone();
+            self.overdraw = report.overdraw.clone().or(self.overdraw.take()).filter(|_| self.counting);
+        }
+        let count = self.counting && self.frames.is_multiple_of(COUNTING_PERIOD);
+        stage.view.profile(encoder, if count { Measure::Overdraw } else { Measure::Times });
+        self.frames = self.frames.wrapping_add(1);
     }
 
     fn resized(&mut self, gpu: &Gpu, size: UVec2) -> Result<&Canvas> {

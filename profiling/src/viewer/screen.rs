@@ -27,7 +27,7 @@ impl Screen {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
         let surface = instance.create_surface(Arc::clone(&window));
         // Without a driver there is no surface either, and the adapter's error has the advice.
-        let (gpu, adapter) = Gpu::open(&instance, surface.as_ref().ok())?;
+        let (gpu, adapter) = Gpu::open(&instance, surface.as_ref().ok(), wgpu::Features::TIMESTAMP_QUERY)?;
         let surface = surface.context("cannot draw in the window")?;
         let offered = surface.get_capabilities(&adapter).formats;
         let format = FORMATS.into_iter().find(|format| offered.contains(format));

@@ -136,7 +136,6 @@ impl Viewer {
         if !self.screen.follow_window(&self.gpu, self.app.controls.vsync) {
             return Ok(Next::Rest);
         }
-        puffin::GlobalProfiler::lock().new_frame();
         let drawing = self.update();
         if options.frames.is_some_and(|frames| self.app.frames >= frames) {
             options.screenshot.iter().try_for_each(|path| self.screenshot(&drawing, path))?;

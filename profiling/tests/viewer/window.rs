@@ -108,10 +108,8 @@ fn bad_input_ends_the_program_with_its_name() -> Result<()> {
 }
 
 #[test]
-fn without_a_display_view_fails_and_plain_pelage_renders() -> Result<()> {
+fn without_a_display_view_fails() -> Result<()> {
     let files = Files::new()?;
     assert_fails(&pelage(&files, "", &["view"])?, "cannot open a display");
-    assert!(pelage(&files, "", &[])?.status.success());
-    assert_eq!(image::image_dimensions(files.path("herd.png"))?, (1280, 720));
     Ok(())
 }

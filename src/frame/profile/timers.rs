@@ -80,12 +80,13 @@ impl Timers {
         })
     }
 
-    pub fn compute(&self, purpose: Purpose) -> wgpu::ComputePassTimestampWrites<'_> {
-        let [beginning_of_pass_write_index, end_of_pass_write_index] = queries_of(purpose as usize);
+    /// For a pass that `begins` a stage, `ends` it, or both.
+    pub fn compute(&self, stage: Purpose, begins: bool, ends: bool) -> wgpu::ComputePassTimestampWrites<'_> {
+        let [begin, end] = queries_of(stage as usize);
         wgpu::ComputePassTimestampWrites {
             query_set: &self.queries,
-            beginning_of_pass_write_index,
-            end_of_pass_write_index,
+            beginning_of_pass_write_index: begin.filter(|_| begins),
+            end_of_pass_write_index: end.filter(|_| ends),
         }
     }
 

@@ -1,7 +1,7 @@
 //! How the scene is drawn, and its camera, clock and weather.
 
-use egui::{Slider, Ui};
-use pelage::Method;
+use egui::{ComboBox, Slider, Ui};
+use pelage::{DebugView, Method};
 
 use super::{row, slider};
 use crate::viewer::Mode;
@@ -17,9 +17,39 @@ pub fn drawing(app: &mut App, ui: &mut Ui) {
             }
         }
     });
+    row(ui, "Show", |ui| {
+        let name = |view: Option<DebugView>| view.map_or("picture", DebugView::name);
+        ComboBox::from_id_salt("show").selected_text(name(settings.debug_view)).show_ui(ui, |ui| {
+            for view in [None].into_iter().chain(DebugView::ALL.map(Some)) {
+                ui.selectable_value(&mut settings.debug_view, view, name(view));
+            }
+        });
+    });
+    slider(ui, "Quality", Slider::new(&mut settings.quality, 0.1..=4.0).logarithmic(true));
+    let counters = &app.picture.counters;
+    let fragments = app.picture.overdraw.as_ref().map_or(1_000_000, |overdraw| overdraw.fragments.shaded);
+    budget(ui, "Fragments", &mut settings.budget.fragments, fragments);
+    budget(ui, "Triangles", &mut settings.budget.triangles, counters.triangles);
+    if settings.budget != Default::default() {
+        ui.weak(format!("Detail: mesh {:.2}, shells {:.2}", counters.mesh_detail, counters.shell_detail));
+    }
     ui.horizontal(|ui| {
         ui.checkbox(&mut settings.culling, "Culling");
+        ui.checkbox(&mut settings.freeze, "Freeze culling");
         ui.checkbox(&mut app.controls.vsync, "Vsync").on_hover_text("Turn it off to compare frame times");
+    });
+}
+
+/// A budget starts at what the frame costs now.
+fn budget(ui: &mut Ui, label: &str, budget: &mut Option<u32>, cost: u64) {
+    row(ui, label, |ui| {
+        let mut limited = budget.is_some();
+        ui.checkbox(&mut limited, "at most");
+        *budget = limited.then(|| budget.unwrap_or(cost.try_into().unwrap_or(u32::MAX)));
+        if let Some(most) = budget {
+            let speed = f64::from(*most) / 200.0 + 1.0;
+            ui.add(egui::DragValue::new(most).speed(speed).update_while_editing(false));
+        }
     });
 }
 

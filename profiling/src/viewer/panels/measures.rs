@@ -1,18 +1,30 @@
 //! What the last frames cost: plots, and the GPU's counters.
 
-use egui::{RichText, Ui};
+use egui::{Label, RichText, Ui};
 
 use super::{flush_right, grouped};
 use crate::viewer::app::App;
 
-pub fn show(app: &App, ui: &mut Ui) {
+pub fn show(app: &mut App, ui: &mut Ui) {
     app.frame_time.show(ui);
+    let times = &app.picture.times;
+    let stages = times
+        .stages()
+        .map(|(stage, span)| format!("{stage} {:.1}", (span.end - span.start).as_secs_f32() * 1e3));
+    let stages = times.total().map_or("unavailable".into(), |_| stages.collect::<Vec<_>>().join("  "));
+    ui.add(Label::new(format!("GPU ms: {stages}")).truncate());
+
+    app.overdraw.show(ui);
+    ui.checkbox(&mut app.picture.counting, "Count overdraw").on_hover_text("It slows one frame in eight");
+    if let Some(overdraw) = &app.picture.overdraw {
+        counter(ui, "Fragments".into(), overdraw.fragments.shaded);
+    }
 
     let (stage, counters) = (&app.document.stage, &app.picture.counters);
     for (name, count) in [
         ("Creatures", stage.creatures as u64),
         ("    in view", stage.visible(counters).into()),
-        ("    with outer shells", counters.near.into()),
+        ("    with outer shells", counters.shells.iter().skip(1).sum::<u32>().into()),
         ("Triangles", counters.triangles),
         ("    in outer shells", counters.outer_triangles.into()),
         ("Draws", counters.draws.into()),

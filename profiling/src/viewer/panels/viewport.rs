@@ -1,7 +1,11 @@
 //! The scene's picture, and the messages that lie over it.
 
-use egui::{Align, Color32, Frame, Layout, Pos2, Rect, RichText, Sense, Ui, UiBuilder, pos2};
+use egui::text::LayoutJob;
+use egui::{
+    Align, Color32, Frame, Layout, Pos2, Rect, Rgba, RichText, Sense, TextFormat, Ui, UiBuilder, pos2,
+};
 use glam::{UVec2, Vec2};
+use pelage::DebugView;
 
 use super::grouped;
 use crate::Gpu;
@@ -22,7 +26,9 @@ pub fn show(app: &mut App, gpu: &Gpu, ui: &mut Ui) -> Option<UVec2> {
     let over = |layout| UiBuilder::new().max_rect(rect.shrink(MARGIN)).layout(layout);
     if rect.shrink(MARGIN).is_positive() {
         notices(app, &mut ui.new_child(over(Layout::top_down(Align::Min))));
-        hint(app.document.rig.mode, &mut ui.new_child(over(Layout::bottom_up(Align::Min))));
+        let bottom = &mut ui.new_child(over(Layout::bottom_up(Align::Min)));
+        hint(app.document.rig.mode, bottom);
+        app.document.stage.view.settings.debug_view.into_iter().for_each(|view| legend(view, bottom));
     }
     let pixels = (Vec2::new(rect.width(), rect.height()) * ui.pixels_per_point()).round().as_uvec2();
     Some(pixels.clamp(UVec2::ONE, UVec2::splat(gpu.device.limits().max_texture_dimension_2d)))
@@ -49,6 +55,17 @@ fn notices(app: &mut App, ui: &mut Ui) {
             app.notice = None;
         }
     });
+}
+
+fn legend(view: DebugView, ui: &mut Ui) {
+    let mut text = LayoutJob::default();
+    for (value, [r, g, b]) in view.legend() {
+        let (background, color) =
+            (Rgba::from_rgb(r, g, b).into(), if g > 0.2 { Color32::BLACK } else { Color32::WHITE });
+        text.append(&format!("  {value}  "), 0.0, TextFormat { color, background, ..Default::default() });
+    }
+    text.append(view.unit(), MARGIN, TextFormat { color: Color32::WHITE, ..Default::default() });
+    card(ui, |ui| ui.add(egui::Label::new(text).selectable(false).truncate()));
 }
 
 fn hint(mode: Mode, ui: &mut Ui) {
