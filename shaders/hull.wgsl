@@ -45,11 +45,16 @@ fn plane_outside(hull: Hull) -> u32 {
     return found;
 }
 
-// At the hull's nearest point.
+// The same for the ellipsoid that fills the box, which is nearer to an animal's shape than the corners are.
+fn likely_reach(hull: Hull, unit: vec3f) -> f32 {
+    return length(unit * hull.axes) + hull.margin;
+}
+
+// At the creature's nearest point.
 fn pixels_per_metre(hull: Hull) -> f32 {
     // A creature beside the eye reaches to depth 0, but no part of it that is in view does.
-    let distance = length(hull.center) - reach(hull, hull.center) / max(length(hull.center), 1e-6);
-    let depth = max(dot(view.forward, hull.center) - reach(hull, view.forward), 0.5 * distance);
+    let distance = length(hull.center) - likely_reach(hull, hull.center / max(length(hull.center), 1e-6));
+    let depth = max(dot(view.forward, hull.center) - likely_reach(hull, view.forward), 0.5 * distance);
     return view.focal_length / mix(1.0, max(depth, 0.01), view.perspective);
 }
 

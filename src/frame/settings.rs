@@ -134,7 +134,7 @@ impl Default for Settings {
             debug_view: None,
             freeze: false,
             culling: true,
-            mesh_error: 2.3,
+            mesh_error: 2.2,
             outer_shells: 8,
             samples_per_shell: 12,
             outer_triangles: 1 << 19,

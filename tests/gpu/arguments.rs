@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use fastrand::Rng;
-use pelage::glam::{Affine3A, UVec2, Vec3, Vec4};
+use pelage::glam::{Affine3A, Mat4, UVec2, Vec3, Vec4};
 use pelage::{Camera, Coat, Counters, Creature, Method, Model, ModelId, Settings};
 
 use crate::rig::{Rig, lens, random_point, random_transform};
@@ -34,10 +34,11 @@ fn verdict(model: &Model, transform: Affine3A, camera: &Camera, slack: f32) -> O
     if [w + x, w - x, w + y, w - y, z, w - z].into_iter().any(outside) {
         return None;
     }
-    let nearest = corners.map(|corner| w.dot(corner)).into_iter().fold(f32::MAX, f32::min) - margin;
-    let center = camera.view_from_world.transform_point3(transform.translation.into());
-    let along = |corner: Vec4| (camera.view_from_world * corner).truncate().dot(center.normalize());
-    let nearest = nearest.max(0.5 * (corners.map(along).into_iter().fold(f32::MAX, f32::min) - margin));
+    // Detail follows the nearest point of the ellipsoid in the box.
+    let view_from_model = camera.view_from_world * Mat4::from(transform);
+    let center = view_from_model.w_axis.truncate();
+    let reach = |unit: Vec3| (view_from_model.transpose().transform_vector3(unit) * half).length() + margin;
+    let nearest = (-center.z - reach(Vec3::Z)).max(0.5 * (center.length() - reach(center.normalize())));
     let pixels =
         camera.clip_from_view.y_axis.y * camera.size.y as f32 / 2.0 / nearest.max(0.01) * scale * slack;
     let metres = center.length() * slack;
