@@ -22,7 +22,7 @@ const TURNED_AWAY = -0.3;
 const SOFT_OUTLINE_PIXELS = vec2f(2.5, 5.0);
 const PIXELS_PER_OUTER_SHELL = 9.0;
 // Single strands give way to their average between these pixel widths, in cells.
-const STRAND_FADE = vec2f(0.8, 1.6);
+const STRAND_FADE = vec2f(0.8, 1.4);
 
 struct Tuft {
     // In the world: the skin, its normal, and a strand, whose point at h is h·strand + h²·sag from the skin.

@@ -1,4 +1,4 @@
-//! Draws herds of furry creatures inside your wgpu engine.
+#![doc = include_str!("../docs/integration.md")]
 
 mod coat;
 mod crowd;
@@ -17,3 +17,9 @@ pub use frame::{
 };
 pub use model::{Bounds, Clip, FurLengthSource, Joint, Level, Mesh, Model, Skeleton};
 pub use {glam, puffin, wgpu};
+
+/// Compiles the code in the other pages.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/profiling.md")]
+struct Manual;

@@ -136,7 +136,7 @@ impl Default for Settings {
             culling: true,
             mesh_error: 2.2,
             outer_shells: 8,
-            samples_per_shell: 12,
+            samples_per_shell: 9,
             outer_triangles: 1 << 19,
         }
     }

@@ -12,7 +12,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         .stages()
         .map(|(stage, span)| format!("{stage} {:.1}", (span.end - span.start).as_secs_f32() * 1e3));
     let stages = times.total().map_or("unavailable".into(), |_| stages.collect::<Vec<_>>().join("  "));
-    ui.add(Label::new(format!("GPU ms: {stages}")).truncate());
+    ui.add(Label::new(RichText::new(format!("GPU ms: {stages}")).small()).truncate());
 
     app.overdraw.show(ui);
     ui.checkbox(&mut app.picture.counting, "Count overdraw").on_hover_text("It slows one frame in eight");
