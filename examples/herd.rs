@@ -8,19 +8,16 @@ use pelage::{Camera, Coat, Creature, Crowd, Renderer, Target, View, wgpu};
 use wgpu::{TextureFormat, TextureUsages};
 
 const SIZE: UVec2 = UVec2::new(1280, 720);
-const TARGET: Target = Target {
-    color: TextureFormat::Rgba8UnormSrgb,
-    depth: TextureFormat::Depth32Float,
-    reversed_depth: false,
-};
+const COLOR: TextureFormat = TextureFormat::Rgba8UnormSrgb;
+const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let adapter = pollster::block_on(wgpu::Instance::default().request_adapter(&Default::default()))?;
     let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
-    let [color, depth] = [TARGET.color, TARGET.depth].map(|format| attachment(&device, format));
+    let [color, depth] = [COLOR, DEPTH].map(|format| attachment(&device, format));
 
     // At start-up.
-    let mut view = View::new(&Renderer::new(&device, &queue, TARGET)?);
+    let mut view = View::new(&Renderer::new(&device, &queue, Target::new(COLOR, DEPTH))?);
     let mut crowd = Crowd::new(&device, &queue);
     let fox = pelage::samples::fox();
     let model = crowd.add_model(&fox)?;

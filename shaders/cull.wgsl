@@ -42,6 +42,13 @@ fn shell_count(creature: Creature, fur_pixels: f32) -> f32 {
     return select(0.0, min(shells, f32(view.most_shells)), fur_pixels > 0.0);
 }
 
+// Twelve steps for each doubling of the fur's length on screen. Each further step is given to half as many
+// creatures, so that of any number the same size, a share that fits stands above the rest.
+fn priority(creature: u32, fur_pixels: f32) -> u32 {
+    let tie_break = -log2(max(chance(creature + 1), 1e-6));
+    return 1 + u32(12.0 * log2(1.0 + min(fur_pixels, 1e5))) + u32(tie_break);
+}
+
 @compute @workgroup_size(GROUP_SIZE)
 fn cull(@builtin(global_invocation_id) id: vec3u) {
     if id.x >= view.creature_count {
@@ -57,9 +64,9 @@ fn cull(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
 
-    let model = models[creature.model];
+    let model = models[model_of(creature)];
     let resolution = pixels_per_metre(hull);
-    let distant = is_distant(hull, resolution * hull.scale / coats[creature.coat].density);
+    let distant = is_distant(hull, resolution * hull.scale / coat_of(creature).density);
     var pick: Pick;
     pick.level = coarsest_level_within(model, tolerance(hull, model) * exp2(steering.mesh_cut));
     pick.batch = batch_of(model.first_level + pick.level, distant, (creature.stretch < 0.0) != (view.mirrored != 0));
@@ -69,10 +76,10 @@ fn cull(@builtin(global_invocation_id) id: vec3u) {
     pick.priority = NONE;
     let large = (view.fragment_budget > 0.0) & (extent(hull) * resolution > LARGE_PIXELS);
     if (view.method == ADAPTIVE) & ((pick.shells > 0.0) | large) {
-        // Sixteen steps for each doubling of the fur's length on screen.
-        pick.priority = select(0, min(u32(16.0 * log2(1.0 + hull.fur * resolution)), PRIORITIES - 1), plane == NONE);
+        let chunks = divide_up(level_of(pick.batch).index_count / 3, CHUNK);
+        pick.priority = select(0, priority(id.x, hull.fur * resolution), plane == NONE && chunks <= MAX_CHUNKS);
         atomicAdd(&tally.demands[pick.priority].creatures, 1);
-        atomicAdd(&tally.demands[pick.priority].chunks, divide_up(level_of(pick.batch).index_count / 3, CHUNK));
+        atomicAdd(&tally.demands[pick.priority].chunks, chunks);
     }
     picks[id.x] = pick;
     atomicAdd(&tally.visible, 1);

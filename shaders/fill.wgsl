@@ -15,13 +15,13 @@ fn strand_visibility(shell: Shell) -> f32 {
 fn normal_ahead(shell: Shell, cells: f32) -> vec3f {
     let turn = clamp(0.3 * shell.up_and_curvature.w * cells, -0.3, 0.3);
     let normal = normalize(shell.normal_and_fur.xyz);
-    let direction = normalize(mix(view.forward, shell.position, view.perspective));
-    return normalize(normal + (direction - normal * dot(direction, normal)) * turn);
+    let direction = -to_eye(shell.position);
+    return normal + (direction - normal * dot(direction, normal)) * turn;
 }
 
 // The innermost shell is opaque, and shows the whole coat, above itself as well as below.
 @fragment
-fn fill_coat(shell: Shell) -> @location(0) vec4f {
+fn fill_coat(shell: Shell) -> Fragment {
     let ray = ray_through(shell);
     let mean = average(shell, ray);
     let visibility = strand_visibility(shell);
@@ -38,12 +38,12 @@ fn fill_coat(shell: Shell) -> @location(0) vec4f {
         height += visibility * (over(strands_between(shell, ray, start, end), under).height - mean.height);
     }
     let normal = normal_ahead(shell, mean.slope * (mean.height - height));
-    return output(light(shell.albedo * shade(shell, height), normal), 1.0, shell.strand.w);
+    return finish(fill_of(shell, normal, shade(shell, height), furriness(shell), 1.0));
 }
 
-// An outer shell shows the strands between itself and the next shell in, premultiplied.
+// An outer shell shows the strands between itself and the next shell in.
 @fragment
-fn fill_gap(shell: Shell) -> @location(0) vec4f {
+fn fill_gap(shell: Shell) -> Fragment {
     let ray = ray_through(shell);
     let start = vec4f(ray.root, ray.height);
     let end = follow(ray, shell.floor_need_presence.x);
@@ -56,5 +56,5 @@ fn fill_gap(shell: Shell) -> @location(0) vec4f {
         hit = Hit(mix(hit.cover, strands.cover, visibility), mix(hit.height, strands.height, visibility));
     }
     let cover = hit.cover * saturate(shell.floor_need_presence.y) * shell.floor_need_presence.z;
-    return output(lit(shell, hit.height / max(hit.cover, 1e-5)), cover, shell.strand.w);
+    return finish(fill_at(shell, hit.height / max(hit.cover, 1e-5), cover));
 }

@@ -65,11 +65,11 @@ fn graze(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let creature = creatures[owner.creature];
-    let coat = coats[creature.coat];
+    let coat = coat_of(creature);
     var needed = 0u;
     var most_facing = -1.0;
     for (var corner = 0u; corner < 3; corner++) {
-        let tuft = grow(corner_of(owner, triangle, corner), creature, coat);
+        let tuft = grow(corner_of(owner, triangle, corner), creature, coat, now(creature));
         let stack = stack(tuft, coat, owner.shells);
         let facing = facing(tuft, stack);
         for (var below = 0.0; below < stack.shells; below += 1.0) {
@@ -92,9 +92,8 @@ fn place(@builtin(local_invocation_index) thread: u32) {
         count += countOneBits(atomicLoad(&masks[word]));
     }
     let sums = prefix_sum(thread, count);
-    let fitting = min(sums.y, view.triangle_room);
     let affordable = u32(max(view.triangle_budget - f32(atomicLoad(&tally.mesh_triangles)), 0.0));
-    let kept = select(fitting, min(fitting, affordable), view.triangle_budget > 0.0);
+    let kept = min(min(sums.y, view.triangle_room), select(NONE, affordable, view.triangle_budget > 0.0));
     var offset = i32(sums.x) - i32(sums.y - kept);
     for (var word = own.x; word < own.y; word++) {
         offsets[word] = offset;
@@ -102,7 +101,7 @@ fn place(@builtin(local_invocation_index) thread: u32) {
     }
     if thread == 0 {
         tally.outer_draw = array(3 * kept, 1, 0, 0, 0);
-        tally.triangles_without_room = sums.y - fitting;
+        tally.triangles_without_room = sums.y - kept;
     }
 }
 

@@ -12,14 +12,14 @@ struct Hull {
 
 fn hull_of(creature: Creature) -> Hull {
     let pose = poses[creature.pose];
-    let coat = coats[creature.coat];
+    let coat = coat_of(creature);
     let m = linear_part(creature.world_from_model);
     var hull: Hull;
     hull.center = to_world(creature.world_from_model, pose.center);
     hull.axes = mat3x3f(m[0] * pose.half_size.x, m[1] * pose.half_size.y, m[2] * pose.half_size.z);
     hull.scale = abs(creature.stretch) * pose.stretch;
-    hull.fur = coat.length * models[creature.model].longest_fur * hull.scale;
-    hull.margin = hull.fur * (1.0 + coat.droop + sqrt(2.0) * coat.sway * abs(view.wind));
+    hull.fur = coat.length * models[model_of(creature)].longest_fur * hull.scale * f32(view.method != BARE);
+    hull.margin = hull.fur * (1.0 + coat.droop + sqrt(2.0) * coat.sway * abs(view.wind)) + view.deform_margin * hull.scale;
     return hull;
 }
 

@@ -4,9 +4,9 @@
 // `first_instance` is not portable, so a dynamic offset picks the batch's own value of this.
 @group(0) @binding(11) var<uniform> first_entry: u32;
 
-// A point on a shell. See `Tuft` for the spaces and units.
+// A point on a shell. See `Tuft` for the spaces and units. Each pipeline's compiler drops what it does not read.
 struct Shell {
-    @builtin(position) clip: vec4f,
+    @builtin(position) @invariant clip: vec4f,
     @location(0) root_and_cells: vec4f,
     @location(1) up_and_curvature: vec4f,
     @location(2) ray_and_pixel: vec4f,
@@ -18,6 +18,11 @@ struct Shell {
     @location(7) position: vec3f,
     // An outer shell fills the coat down to the first of these, and has the opacity of the other two.
     @location(8) floor_need_presence: vec3f,
+    @location(9) tangent: vec3f,
+    // Clip x, y and w in the view's last frame.
+    @location(10) previous: vec3f,
+    // A distant coat's mean shade and its contrast, a pixel's width, and the furriness.
+    @location(11) distant: vec4f,
 }
 
 // Everything about one vertex of one entry.
@@ -26,14 +31,19 @@ struct Site {
     model: u32,
     coat: Coat,
     tuft: Tuft,
+    previous: Tuft,
     stack: Stack,
 }
 
 fn site(entry: Entry, vertex: Vertex) -> Site {
     let creature = creatures[entry.creature];
-    let coat = coats[creature.coat];
-    let tuft = grow(vertex, creature, coat);
-    return Site(entry, creature.model, coat, tuft, stack(tuft, coat, entry.shells));
+    let coat = coat_of(creature);
+    let tuft = grow(vertex, creature, coat, now(creature));
+    var previous: Tuft;
+    if OUTPUT == MOTION {
+        previous = grow(vertex, creature, coat, last_frame(creature));
+    }
+    return Site(entry, model_of(creature), coat, tuft, previous, stack(tuft, coat, entry.shells));
 }
 
 fn lift(site: Site, height: f32) -> Shell {
@@ -41,6 +51,10 @@ fn lift(site: Site, height: f32) -> Shell {
     var shell: Shell;
     shell.position = point_at(tuft, height);
     shell.clip = view.clip_from_world * vec4f(shell.position, 1.0);
+    shell.clip += vec4f(view.jitter * shell.clip.w, 0.0, 0.0);
+    shell.previous = (view.previous_clip_from_world * vec4f(point_at(site.previous, height), 1.0)).xyw;
+    // Bald skin has no strand, and points along its normal.
+    shell.tangent = tuft.strand + 2.0 * height * tuft.sag + 1e-6 * tuft.normal;
     shell.root_and_cells = vec4f(tuft.root, tuft.cells);
     shell.up_and_curvature = vec4f(tuft.up, tuft.curvature);
     shell.ray_and_pixel = vec4f(ray_at(tuft, height), tuft.pixel);
@@ -77,5 +91,6 @@ fn outer_shell(@builtin(vertex_index) index: u32) -> Shell {
 @vertex
 fn plain_shell(vertex: Vertex, @builtin(instance_index) instance: u32) -> Shell {
     let entry = entries[first_entry + instance];
-    return lift(site(entry, vertex), f32(entry.detail) / max(entry.shells, 1.0));
+    let shell = f32(entry.detail) + select(0.0, view.shell_shift, entry.detail > 0);
+    return lift(site(entry, vertex), shell / max(entry.shells, 1.0));
 }

@@ -3,7 +3,7 @@
 
 const STEPS_PER_HALVING = 16.0;
 // The share of a mesh's triangles that an outer shell typically has.
-const SHELL_SHARE = 0.12;
+const SHELL_SHARE = 0.2;
 
 struct Probe {
     // The nearest innermost shell's `nearness`, and how many lie on the probe.
@@ -32,11 +32,6 @@ struct Survey {
 fn nearness(point: vec3f) -> u32 {
     let bits = bitcast<u32>(dot(view.forward, point));
     return select(0x7fffffffu - bits, bits, bits >= 0x80000000u);
-}
-
-fn chance(seed: u32) -> f32 {
-    let mixed = (seed ^ (seed >> 15)) * 0x2c1b3c6du;
-    return f32(((mixed ^ (mixed >> 12)) * 0x297a2d39u) >> 8) / 16777216.0;
 }
 
 // In clip space. Each is jittered in its cell, so that a level edge does not cross a whole row at once.
@@ -96,11 +91,11 @@ fn survey_triangles(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let creature = creatures[owner.creature];
-    let coat = coats[creature.coat];
+    let coat = coat_of(creature);
     var tufts: array<Tuft, 3>;
     var stacks: array<Stack, 3>;
     for (var i = 0u; i < 3; i++) {
-        tufts[i] = grow(corner_of(owner, triangle, i), creature, coat);
+        tufts[i] = grow(corner_of(owner, triangle, i), creature, coat, now(creature));
         stacks[i] = stack(tufts[i], coat, owner.shells);
     }
     for (var shell = 0u; shell <= u32(ceil(owner.shells)); shell++) {
@@ -115,7 +110,7 @@ fn survey_triangles(@builtin(global_invocation_id) id: vec3u) {
 
 // A small creature is a haze: its projected area, spread evenly over the middle of its hull.
 fn probe_hull(index: u32, creature: Creature, hull: Hull) {
-    let areas = models[creature.model].areas;
+    let areas = models[model_of(creature)].areas;
     let toward = normalize(mix(view.forward, hull.center, view.perspective) * linear_part(creature.world_from_model));
     let center = view.clip_from_world * vec4f(hull.center, 1.0);
     let pixels = length(toward * vec3f(areas[0], areas[1], areas[2])) * pow(hull.scale * view.focal_length / center.w, 2.0);
@@ -133,7 +128,7 @@ fn probe_hull(index: u32, creature: Creature, hull: Hull) {
 }
 
 fn count_triangles(creature: Creature, hull: Hull) {
-    let model = models[creature.model];
+    let model = models[model_of(creature)];
     let shells = min(hull.fur * pixels_per_metre(hull) * view.quality / PIXELS_PER_OUTER_SHELL, 2.0);
     let tolerance = max(tolerance(hull, model), 1e-20);
     var before = 0u;

@@ -1,4 +1,4 @@
-// The fur at one posed vertex, and where its shells lie. The cull and the draw share this, so they agree.
+// The fur at one posed vertex.
 // Heights, h, run from 0 at the skin to 1 at the tip of a whole strand.
 
 const PI = 3.14159265;
@@ -8,21 +8,6 @@ const PATTERN_FROM_MODEL = mat3x3f(
     -0.4394813, 0.7563163, 0.4846049,
     0.5763558, -0.1763658, 0.7979405,
 );
-// Optical depths along a ray that skims the body: where strands thin out to dust, and where they are solid.
-const OUTLINE_DEPTHS = vec2f(0.65, 4.0);
-// Skin with a larger radius than this, in cells, has the same outline.
-const FLAT_RADIUS = 400.0;
-// The innermost shell stays low enough to be near the strands that it shows.
-const HIGHEST_INNER_SHELL = 0.55;
-// Even a flat coat gets more shells where n·v is under this. They fade in over the same range.
-const GRAZING = 0.2;
-// Shells lean with the fur, so a triangle can show in them while its skin has turned this far away.
-const TURNED_AWAY = -0.3;
-// Fur gets outer shells from the first of these lengths in pixels, and has them in full by the second.
-const SOFT_OUTLINE_PIXELS = vec2f(2.5, 5.0);
-const PIXELS_PER_OUTER_SHELL = 9.0;
-// Single strands give way to their average between these pixel widths, in cells.
-const STRAND_FADE = vec2f(0.8, 1.4);
 
 struct Tuft {
     // In the world: the skin, its normal, and a strand, whose point at h is h·strand + h²·sag from the skin.
@@ -59,17 +44,45 @@ fn blend_joints(first_joint: u32, vertex: Vertex) -> mat3x4f {
     return blend;
 }
 
-fn bend_in_world(coat: Coat, position: vec3f) -> vec3f {
-    let phases = view.wind_phases + vec2f(9.0 * position.y, 7.0 * position.x);
-    let sway = coat.sway * view.wind;
+// What moves a vertex: now, or in the view's last frame.
+struct Moment {
+    world_from_model: mat3x4f,
+    first_joint: u32,
+    parameters: vec4f,
+    wind: f32,
+    wind_phases: vec2f,
+}
+
+fn now(creature: Creature) -> Moment {
+    let pose = &poses[creature.pose];
+    return Moment(creature.world_from_model, (*pose).first_joint, (*pose).parameters, view.wind, view.wind_phases);
+}
+
+fn last_frame(creature: Creature) -> Moment {
+    let pose = poses[creature.pose];
+    var moment = Moment(creature.world_from_model, pose.first_joint, pose.parameters, view.previous_wind, view.previous_wind_phases);
+    if creature.edit == view.edit {
+        moment.world_from_model = creature.previous;
+    }
+    moment.first_joint += select(0, pose.joint_count, pose.palette_edit == view.edit);
+    moment.parameters = select(pose.parameters, pose.previous_parameters, pose.parameters_edit == view.edit);
+    return moment;
+}
+
+fn bend_in_world(coat: Coat, position: vec3f, moment: Moment) -> vec3f {
+    let phases = moment.wind_phases + vec2f(9.0 * position.y, 7.0 * position.x);
+    let sway = coat.sway * moment.wind;
     return vec3f(sway * sin(phases.x), -coat.droop, sway * cos(phases.y));
 }
 
-fn grow(vertex: Vertex, creature: Creature, coat: Coat) -> Tuft {
+fn grow(vertex: Vertex, creature: Creature, coat: Coat, moment: Moment) -> Tuft {
     let paint = unpack4x8unorm(vertex.paint);
     let shape = vec4f(unpack2x16float(vertex.shape.x), unpack2x16float(vertex.shape.y));
-    let model_from_rest = blend_joints(creature.first_joint, vertex);
-    let m = linear_part(creature.world_from_model) * linear_part(model_from_rest);
+    var model_from_rest = blend_joints(moment.first_joint, vertex);
+    if DEFORMS {
+        model_from_rest = transpose(deform(RestVertex(vertex.position, shape.xyz, paint.a), moment.parameters)) * model_from_rest;
+    }
+    let m = linear_part(moment.world_from_model) * linear_part(model_from_rest);
     // The inverse transpose: it takes normals out to the world, and from the left brings vectors back.
     let cofactors = mat3x3f(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
     let volume = dot(m[0], cofactors[0]);
@@ -77,10 +90,10 @@ fn grow(vertex: Vertex, creature: Creature, coat: Coat) -> Tuft {
     let outward = m * shape.xyz;
     let scale = length(outward);
     let metres = coat.length * paint.a;
-    let bend = bend_in_world(coat, vertex.position) * scale;
+    let bend = bend_in_world(coat, vertex.position, moment) * scale;
 
     var tuft: Tuft;
-    tuft.skin = to_world(creature.world_from_model, vec4f(vertex.position, 1.0) * model_from_rest);
+    tuft.skin = to_world(moment.world_from_model, vec4f(vertex.position, 1.0) * model_from_rest);
     tuft.normal = inverse * shape.xyz * scale;
     tuft.strand = outward * metres;
     tuft.sag = bend * metres;
@@ -96,67 +109,4 @@ fn grow(vertex: Vertex, creature: Creature, coat: Coat) -> Tuft {
     tuft.albedo = paint.rgb * paint.rgb * creature.tint;
     tuft.fur = paint.a;
     return tuft;
-}
-
-// Short fur is cropped, not only scaled, so that it stays dense.
-fn tip_height(fur: f32) -> f32 {
-    return select(min(1.15 * fur + 0.05, 1.0), 0.0, fur < 0.02);
-}
-
-// How a tuft's shells are stacked.
-struct Stack {
-    // The heights of the innermost, opaque shell and of the outermost.
-    inner: f32,
-    outer: f32,
-    // How many lie between, the outermost included. A fraction lets the next one grow out of the last.
-    shells: f32,
-    // Fades the outer shells out where they would be too thin to see.
-    presence: f32,
-    // Twice the coat's thickness over the body's radius.
-    bulge: f32,
-}
-
-// A ray that skims the body at height h crosses a parabola's worth of strands, with an optical depth that
-// grows as (1 - h)^2.5. That places the outline, and the shells go where it is neither solid nor unseen.
-fn stack(tuft: Tuft, coat: Coat, most_shells: f32) -> Stack {
-    let tip = tip_height(tuft.fur);
-    let rise = tuft.cells * max(1.0 + dot(tuft.bend, tuft.up), 0.1);
-    // Strands fan out on a tight bend, so a ray passes fewer.
-    let fanning = 1.0 + 0.6 * rise * tuft.curvature;
-    let chord = sqrt(2.0 * rise / (max(tuft.curvature, 1.0 / FLAT_RADIUS) * fanning));
-    let depth_at_skin = PI * coat.thickness * coat.thickness * chord * 16.0 / 15.0;
-    let heights = 1.0 - pow(OUTLINE_DEPTHS, vec2f(0.4)) * pow(max(depth_at_skin, 1e-6), -0.4);
-    let outline = clamp(heights.xyy, vec3f(0.0), tip * vec3f(1.0, 0.9, HIGHEST_INNER_SHELL));
-    let pixels = view.quality * tuft.cells * tip / max(tuft.pixel, 1e-6);
-    let presence = min(most_shells, smoothstep(SOFT_OUTLINE_PIXELS.x, SOFT_OUTLINE_PIXELS.y, pixels));
-    let shells = max(min(pixels / PIXELS_PER_OUTER_SHELL, most_shells), 1.0);
-    // With no outer shells, the innermost rises to make the outline itself.
-    return Stack(mix(outline.y, outline.z, presence), outline.x, shells, presence, 2.0 * rise * tuft.curvature / fanning);
-}
-
-// Shell 0 is the innermost.
-fn shell_height(stack: Stack, shell: f32) -> f32 {
-    return mix(stack.inner, stack.outer, min(shell / stack.shells, 1.0));
-}
-
-fn point_at(tuft: Tuft, height: f32) -> vec3f {
-    return tuft.skin + height * (tuft.strand + height * tuft.sag);
-}
-
-fn ray_at(tuft: Tuft, height: f32) -> vec3f {
-    return tuft.ray + tuft.parallax * height * (tuft.up + height * tuft.bend);
-}
-
-fn facing(tuft: Tuft, stack: Stack) -> f32 {
-    return -dot(tuft.up, normalize(ray_at(tuft, stack.outer)));
-}
-
-// How much an outer shell is needed here: not at all up to 0, and in full from 1. It is needed where it
-// can stand clear of the innermost shell's outline, and on any surface seen nearly edge-on.
-fn need(stack: Stack, shell: f32, facing: f32) -> f32 {
-    let clear = 1.3 * sqrt(stack.bulge * max(shell_height(stack, shell) - stack.inner, 0.0));
-    // A new shell spreads in from the outline, so that its cost too grows without a step.
-    let grown = saturate(min(stack.presence, stack.shells + 1.0 - shell));
-    let widest = min(clear + GRAZING, 1.0 + GRAZING);
-    return min((mix(TURNED_AWAY, widest, sqrt(grown)) - facing) / GRAZING, 8.0 * grown);
 }

@@ -33,23 +33,22 @@ struct View {
     // Each is 0 where there is none.
     fragment_budget: f32,
     triangle_budget: f32,
-}
-
-struct Creature {
-    world_from_model: mat3x4f,
-    tint: vec3f,
-    // The most that the transform lengthens a vector; negative if it mirrors.
-    stretch: f32,
-    model: u32,
-    coat: u32,
-    pose: u32,
-    first_joint: u32,
-}
-
-struct Pose {
-    center: vec3f,
-    stretch: f32,
-    half_size: vec3f,
+    // How far the deformation hook may move a vertex.
+    deform_margin: f32,
+    // In clip space.
+    jitter: vec2f,
+    fog: vec3f,
+    // Halvings of clarity for each metre.
+    fog_density: f32,
+    // The view's last frame, for motion vectors: from this frame's "world", and without jitter.
+    previous_clip_from_world: mat4x4f,
+    previous_wind_phases: vec2f,
+    previous_wind: f32,
+    // The crowd's edit that has happened since, or NONE.
+    edit: u32,
+    // For hosts that average frames: shells move by this much of their spacing, and dither by this much.
+    shell_shift: f32,
+    dither_shift: f32,
 }
 
 struct Model {
@@ -104,12 +103,19 @@ struct Entry {
 @group(0) @binding(2) var<storage> creatures: array<Creature>;
 @group(0) @binding(3) var<storage> joints: array<mat3x4f>;
 @group(0) @binding(4) var<storage> vertices: array<Vertex>;
+@group(0) @binding(6) var<storage> poses: array<Pose>;
 
-fn linear_part(rows: mat3x4f) -> mat3x3f {
-    return transpose(mat3x3f(rows[0].xyz, rows[1].xyz, rows[2].xyz));
+fn coat_of(creature: Creature) -> Coat {
+    return coats[creature.model_and_coat & 0xffff];
 }
 
 fn to_world(world_from_model: mat3x4f, point: vec3f) -> vec3f {
     let origin = vec3f(world_from_model[0].w, world_from_model[1].w, world_from_model[2].w);
     return (origin - view.eye) + linear_part(world_from_model) * point;
+}
+
+// A hash, from 0 to 1.
+fn chance(seed: u32) -> f32 {
+    let mixed = (seed ^ (seed >> 15)) * 0x2c1b3c6du;
+    return f32(((mixed ^ (mixed >> 12)) * 0x297a2d39u) >> 8) / 16777216.0;
 }

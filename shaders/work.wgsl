@@ -1,6 +1,5 @@
 // What the compute stages hand to each other, and what only they read.
 
-const NONE = 0xffffffffu;
 // Triangles are classified 32 to a chunk: a word of bits for each shell.
 const CHUNK = 32u;
 
@@ -74,7 +73,6 @@ struct NearList {
 }
 
 @group(0) @binding(5) var<storage, read_write> entries: array<Entry>;
-@group(0) @binding(6) var<storage> poses: array<Pose>;
 @group(0) @binding(7) var<storage> models: array<Model>;
 @group(0) @binding(8) var<storage> levels: array<Level>;
 @group(0) @binding(9) var<storage> indices: array<u32>;

@@ -5,15 +5,16 @@ mod crowd;
 mod error;
 mod frame;
 mod model;
+mod plumbing;
 #[cfg(feature = "samples")]
 pub mod samples;
 
 pub use coat::Coat;
-pub use crowd::{CoatId, Creature, CreatureId, Crowd, ModelId, PoseId};
+pub use crowd::{CoatId, Creature, CreatureId, Crowd, Matrices, ModelId, PoseId};
 pub use error::{Error, Result};
 pub use frame::{
-    Batch, Budget, Camera, Counters, Culled, DebugView, Environment, Fragments, GpuTimes, Measure, Method,
-    Overdraw, Pass, PendingCounters, Renderer, Report, Settings, Target, View,
+    Batch, Budget, Camera, Counters, Culled, DebugView, Edges, Environment, Fragments, GpuTimes, Hooks,
+    Lighting, Measure, Method, Overdraw, Pass, PendingCounters, Renderer, Report, Settings, Target, View,
 };
 pub use model::{Bounds, Clip, FurLengthSource, Joint, Level, Mesh, Model, Skeleton};
 pub use {glam, puffin, wgpu};

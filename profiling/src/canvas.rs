@@ -8,6 +8,8 @@ use wgpu::{TextureFormat, TextureUsages};
 
 use crate::Gpu;
 
+const COLOR: TextureFormat = TextureFormat::Rgba8UnormSrgb;
+
 /// A colour and a depth texture.
 pub struct Canvas {
     color: wgpu::TextureView,
@@ -16,11 +18,8 @@ pub struct Canvas {
 
 impl Canvas {
     /// The formats of every canvas. Reversed depth stays exact across a herd of any size.
-    pub const TARGET: Target = Target {
-        color: TextureFormat::Rgba8UnormSrgb,
-        depth: TextureFormat::Depth32Float,
-        reversed_depth: true,
-    };
+    pub const TARGET: Target =
+        Target { reversed_depth: true, ..Target::new(COLOR, TextureFormat::Depth32Float) };
 
     /// A canvas of `size` pixels.
     pub fn new(gpu: &Gpu, size: UVec2) -> Result<Self> {
@@ -43,7 +42,7 @@ impl Canvas {
             gpu.device.create_texture(&descriptor).create_view(&Default::default())
         };
         Ok(Self {
-            color: texture(Self::TARGET.color, TextureUsages::COPY_SRC | TextureUsages::TEXTURE_BINDING),
+            color: texture(COLOR, TextureUsages::COPY_SRC | TextureUsages::TEXTURE_BINDING),
             depth: texture(Self::TARGET.depth, TextureUsages::empty()),
         })
     }
@@ -99,7 +98,7 @@ impl Canvas {
 
     /// The colour texture as it is stored, with no conversion from or to sRGB.
     pub(crate) fn encoded(&self) -> wgpu::TextureView {
-        let format = Some(Self::TARGET.color.remove_srgb_suffix());
+        let format = Some(COLOR.remove_srgb_suffix());
         self.color.texture().create_view(&wgpu::TextureViewDescriptor { format, ..Default::default() })
     }
 

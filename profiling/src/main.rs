@@ -7,11 +7,11 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use args::{Args, Command, Inspect, Profile, Render, Subject, View};
 use clap::Parser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use pelage::{Budget, Settings};
+use pelage::{Budget, Method, Settings};
 use pelage_cli::inspect::Report;
 use pelage_cli::render::shoot;
 use pelage_cli::scene::{Scene, load_model};
@@ -57,10 +57,14 @@ fn progress_bar() -> Result<ProgressBar> {
 
 fn profile(options: &Profile) -> Result<()> {
     let Profile { subject, output, frames, .. } = options;
+    let budget = Budget { fragments: options.fragment_budget, triangles: options.triangle_budget };
+    ensure!(
+        subject.method == Method::Adaptive || budget == Budget::default(),
+        "only the adaptive method has budgets"
+    );
     let gpu = Gpu::with_features(wgpu::Features::TIMESTAMP_QUERY)?;
     let mut stage = set_stage(&gpu, subject)?;
-    stage.view.settings.budget =
-        Budget { fragments: options.fragment_budget, triangles: options.triangle_budget };
+    stage.view.settings.budget = budget;
     std::fs::create_dir_all(output)
         .with_context(|| format!("cannot make the folder {}", output.display()))?;
     let profile = profile::measure(&gpu, &mut stage, subject.size, subject.time, *frames, &progress_bar()?)?;

@@ -3,10 +3,11 @@
 use std::ops::{Deref, Range};
 
 use bytemuck::Pod;
+use range_alloc::RangeAllocator;
 use wgpu::BufferUsages;
 
-use crate::Result;
 use crate::error::within_limit;
+use crate::{Error, Result};
 
 pub(crate) struct Array<T> {
     items: Vec<T>,
@@ -14,38 +15,52 @@ pub(crate) struct Array<T> {
     edited: Option<Range<usize>>,
     /// What the items are, for labels and errors.
     what: &'static str,
-    limit: usize,
+    space: RangeAllocator<usize>,
     pub buffer: wgpu::Buffer,
 }
 
 impl<T: Pod> Array<T> {
-    /// An array that may grow to the largest storage binding.
-    pub fn new(device: &wgpu::Device, what: &'static str, usage: BufferUsages) -> Self {
+    /// An array that may grow to `most` items, or to the largest storage binding.
+    pub fn new(device: &wgpu::Device, what: &'static str, usage: BufferUsages, most: usize) -> Self {
         let buffer = new_buffer(device, what, size_of::<T>() as u64, usage | BufferUsages::STORAGE);
-        let limit = (largest_binding(device) / size_of::<T>() as u64) as usize;
-        Self { items: Vec::new(), edited: None, what, limit, buffer }
+        let limit = (largest_binding(device) / size_of::<T>() as u64).min(most as u64) as usize;
+        Self { items: Vec::new(), edited: None, what, space: RangeAllocator::new(0..limit), buffer }
     }
 
     /// An array in a uniform buffer, whose size the shader fixes.
     pub fn uniform(device: &wgpu::Device, what: &'static str, limit: usize) -> Self {
         let buffer = new_buffer(device, what, (limit * size_of::<T>()) as u64, BufferUsages::UNIFORM);
-        Self { items: Vec::new(), edited: None, what, limit, buffer }
+        Self { items: Vec::new(), edited: None, what, space: RangeAllocator::new(0..limit), buffer }
     }
 
-    pub fn at_most(self, limit: usize) -> Self {
-        Self { limit: self.limit.min(limit), ..self }
+    /// Appends an item. An array is used either through this and `swap_remove`, or through `insert` and `free`.
+    pub fn push(&mut self, item: T) -> Result<u32> {
+        within_limit(self.what, self.items.len() + 1, self.space.initial_range().end)?;
+        self.items.push(item);
+        self.touch(self.items.len() - 1..self.items.len());
+        Ok(self.items.len() as u32 - 1)
     }
 
-    pub fn check_room(&self, more: usize) -> Result<()> {
-        within_limit(self.what, self.items.len() + more, self.limit)
+    /// Whether `insert` would find a place for `count` items.
+    pub fn check_room(&mut self, count: usize) -> Result<()> {
+        let limit = self.space.initial_range().end;
+        let full =
+            |_| Error::Limit { what: self.what, wanted: (self.items.len() + count).max(limit + 1), limit };
+        let place = self.space.allocate_range(count).map_err(full)?;
+        self.space.free_range(place);
+        Ok(())
     }
 
-    /// Appends `items`, and returns the index of the first.
-    pub fn extend(&mut self, items: impl IntoIterator<Item = T>) -> u32 {
-        let first = self.items.len();
-        self.items.extend(items);
-        self.touch(first..self.items.len());
-        first as u32
+    /// Puts `items` side by side, where others were freed if they fit. Returns the index of the first.
+    pub fn insert(&mut self, items: &[T]) -> u32 {
+        let place = self.space.allocate_range(items.len()).expect("the caller checked for room");
+        self.items.resize(self.items.len().max(place.end), T::zeroed());
+        self.edit(place.start as u32, items.len()).copy_from_slice(items);
+        place.start as u32
+    }
+
+    pub fn free(&mut self, first: u32, count: usize) {
+        self.space.free_range(first as usize..first as usize + count);
     }
 
     pub fn edit(&mut self, first: u32, count: usize) -> &mut [T] {

@@ -3,9 +3,9 @@
 use glam::{Affine3A, Vec3};
 
 use super::poses::greatest_stretch;
-use super::{CoatId, CreatureId, Crowd, ModelId, PoseId, find, gpu};
+use super::{CoatId, CreatureId, Crowd, ModelId, PoseId, gpu};
+use crate::Result;
 use crate::error::ensure;
-use crate::{Error, Result};
 
 pub(super) const MAX_CREATURES: usize = 1 << 20;
 
@@ -22,12 +22,14 @@ pub struct Creature {
     pub transform: Affine3A,
     /// Multiplies the albedo of skin and fur, in linear RGB.
     pub tint: Vec3,
+    /// Makes [`Crowd::import_transforms`] replace `transform` with the matrix at this index.
+    pub source: Option<u32>,
 }
 
 impl Creature {
     /// An untinted creature at rest at the origin.
     pub fn new(model: ModelId, coat: CoatId) -> Self {
-        Self { model, coat, pose: None, transform: Affine3A::IDENTITY, tint: Vec3::ONE }
+        Self { model, coat, pose: None, transform: Affine3A::IDENTITY, tint: Vec3::ONE, source: None }
     }
 
     fn is_mirrored(&self) -> bool {
@@ -38,30 +40,38 @@ impl Creature {
 pub(super) struct Entry {
     creature: Creature,
     index: u32,
+    /// The edit that added it. It has no motion in its first frame.
+    added: u32,
 }
 
 impl Crowd {
     /// Adds a creature. A crowd holds up to 1,048,576.
     pub fn add_creature(&mut self, creature: Creature) -> Result<CreatureId> {
         let record = self.record(&creature)?;
-        self.arrays.creatures.check_room(1)?;
-        let id = self.creatures.insert(Entry { creature, index: self.arrays.creatures.extend([record]) });
+        let entry =
+            Entry { creature, index: self.arrays.creatures.push(record)?, added: self.current_edit() };
+        let id = self.creatures.insert(entry);
         self.owners.push(id);
-        *self.users_like(&creature) += 1;
-        Ok(id)
+        self.count_users(&creature, 1).map(|()| id)
     }
 
     /// A creature as it was last set.
     pub fn creature(&self, id: CreatureId) -> Result<Creature> {
-        Ok(find(&self.creatures, id, "creature")?.creature)
+        Ok(self.creatures.get(id)?.creature)
     }
 
     /// Changes anything about a creature.
     pub fn set_creature(&mut self, id: CreatureId, creature: Creature) -> Result<()> {
-        let (old, record) = (self.creature(id)?, self.record(&creature)?);
-        *self.users_like(&old) -= 1;
-        *self.users_like(&creature) += 1;
-        let entry = &mut self.creatures[id];
+        let (old, mut record) = (self.creature(id)?, self.record(&creature)?);
+        self.count_users(&old, -1)?;
+        self.count_users(&creature, 1)?;
+        let edit = self.current_edit();
+        let entry = self.creatures.get_mut(id)?;
+        if entry.added != edit {
+            let last = &self.arrays.creatures[entry.index as usize];
+            record.previous = if last.edit == edit { last.previous } else { last.world_from_model };
+            record.edit = edit;
+        }
         entry.creature = creature;
         self.arrays.creatures.set(entry.index, record);
         Ok(())
@@ -74,29 +84,41 @@ impl Crowd {
 
     /// Removes a creature. Its handle goes stale, and all others stay valid.
     pub fn remove_creature(&mut self, id: CreatureId) -> Result<()> {
-        let Entry { creature, index } = self.creatures.remove(id).ok_or(Error::StaleHandle("creature"))?;
-        *self.users_like(&creature) -= 1;
+        let Entry { creature, index, .. } = self.creatures.remove(id)?;
         self.arrays.creatures.swap_remove(index);
         self.owners.swap_remove(index as usize);
         if let Some(&moved) = self.owners.get(index as usize) {
-            self.creatures[moved].index = index;
+            self.creatures.get_mut(moved)?.index = index;
         }
-        Ok(())
+        self.count_users(&creature, -1)
     }
 
     /// How many creatures there are.
     pub fn creature_count(&self) -> usize {
-        self.creatures.len()
+        self.owners.len()
     }
 
-    fn users_like(&mut self, creature: &Creature) -> &mut usize {
-        &mut self.models[creature.model].users[usize::from(creature.is_mirrored())]
+    fn count_users(&mut self, creature: &Creature, change: isize) -> Result<()> {
+        // A transform that only the GPU sees may mirror or not.
+        for mirrored in [false, true]
+            .into_iter()
+            .filter(|&way| creature.source.is_some() || way == creature.is_mirrored())
+        {
+            self.models.get_mut(creature.model)?.users[usize::from(mirrored)] += change;
+        }
+        self.coats.get_mut(creature.coat)?.users += change;
+        if let Some(pose) = creature.pose {
+            self.poses.get_mut(pose)?.users += change;
+        }
+        Ok(())
     }
 
     fn record(&self, creature: &Creature) -> Result<gpu::Creature> {
         let Creature { transform, tint, .. } = *creature;
-        let model = find(&self.models, creature.model, "model")?;
-        let pose = find(&self.poses, creature.pose.unwrap_or(model.rest), "pose")?;
+        let model = self.models.get(creature.model)?;
+        let pose = self
+            .poses
+            .get(creature.pose.or(model.rest).expect("a model is given its rest pose when added"))?;
         ensure!(pose.model == creature.model, "the creature's pose was added for another model");
         ensure!(transform.is_finite(), "a creature's transform must be finite, not {transform}");
         ensure!(
@@ -105,12 +127,13 @@ impl Crowd {
         );
         Ok(gpu::Creature {
             world_from_model: gpu::rows(&transform),
+            previous: gpu::rows(&transform),
             tint,
             stretch: greatest_stretch(&transform) * if creature.is_mirrored() { -1.0 } else { 1.0 },
-            model: model.index,
-            coat: *find(&self.coats, creature.coat, "coat")?,
+            model_and_coat: model.index << 16 | self.coats.get(creature.coat)?.index,
             pose: pose.index,
-            first_joint: pose.first_joint,
+            source: creature.source.unwrap_or(gpu::NONE),
+            edit: 0,
         })
     }
 }

@@ -1,7 +1,9 @@
-//! The crowd's records as the shaders see them. Each has a twin of the same name in `shaders/types.wgsl`.
+//! The crowd's records as the shaders see them. Each has a twin of the same name in `shaders/`.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat4, Vec3, Vec4};
+
+use crate::Bounds;
 
 /// An affine transform as three rows: a `mat3x4f`, applied as `vec4(point, 1) * rows`.
 pub(crate) type Rows = [Vec4; 3];
@@ -11,17 +13,20 @@ pub(crate) fn rows(transform: &Affine3A) -> Rows {
     [rows.x_axis, rows.y_axis, rows.z_axis]
 }
 
+/// No index.
+pub(crate) const NONE: u32 = u32::MAX;
+
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(crate) struct Creature {
     pub world_from_model: Rows,
+    pub previous: Rows,
     pub tint: Vec3,
-    /// Negative for a mirrored creature.
     pub stretch: f32,
-    pub model: u32,
-    pub coat: u32,
+    pub model_and_coat: u32,
     pub pose: u32,
-    pub first_joint: u32,
+    pub source: u32,
+    pub edit: u32,
 }
 
 #[repr(C)]
@@ -30,7 +35,35 @@ pub(crate) struct Pose {
     pub center: Vec3,
     pub stretch: f32,
     pub half_size: Vec3,
+    pub first_joint: u32,
+    pub parameters: Vec4,
+    pub previous_parameters: Vec4,
+    pub joint_count: u32,
+    pub first_box: u32,
+    pub source: u32,
+    pub palette_edit: u32,
+    pub parameters_edit: u32,
+    pub padding: [u32; 3],
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(crate) struct JointBox {
+    pub center: Vec3,
     pub padding: u32,
+    pub half_size: Vec3,
+    pub more_padding: u32,
+}
+
+impl From<&Bounds> for JointBox {
+    fn from(bounds: &Bounds) -> Self {
+        let (center, half_size) = if *bounds == Bounds::EMPTY {
+            (Vec3::ZERO, Vec3::NEG_ONE)
+        } else {
+            (bounds.center(), bounds.size() / 2.0)
+        };
+        Self { center, half_size, ..Self::zeroed() }
+    }
 }
 
 #[repr(C)]

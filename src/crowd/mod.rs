@@ -1,33 +1,24 @@
 //! What lives on the GPU from frame to frame: models, coats, poses and creatures.
 
 pub(crate) mod array;
+mod coats;
 mod creatures;
 pub(crate) mod gpu;
+mod handles;
+mod import;
 mod models;
 mod poses;
 
-use slotmap::{Key, SlotMap, new_key_type};
-use wgpu::BufferUsages;
-
 use array::Array;
+pub(crate) use coats::MAX_COATS;
 pub use creatures::Creature;
+use handles::Table;
+pub use handles::{CoatId, CreatureId, ModelId, PoseId};
+pub use import::Matrices;
+#[cfg(test)]
+pub(crate) use import::shader as import_shader;
 pub(crate) use models::UsedLevel;
-
-use crate::{Coat, Error, Result};
-
-/// Coats share one uniform buffer, which leaves a storage slot to the host.
-pub(crate) const MAX_COATS: usize = 256;
-
-new_key_type! {
-    /// Names a model in a [`Crowd`].
-    pub struct ModelId;
-    /// Names a coat in a [`Crowd`].
-    pub struct CoatId;
-    /// Names a pose in a [`Crowd`].
-    pub struct PoseId;
-    /// Names a creature in a [`Crowd`]. It stays valid until that creature is removed, and never names another.
-    pub struct CreatureId;
-}
+use wgpu::BufferUsages;
 
 /// Everything that can be drawn. Any number of [views](crate::View) draw one crowd.
 ///
@@ -36,12 +27,16 @@ new_key_type! {
 pub struct Crowd {
     device: wgpu::Device,
     queue: wgpu::Queue,
-    models: SlotMap<ModelId, models::Entry>,
-    coats: SlotMap<CoatId, u32>,
-    poses: SlotMap<PoseId, poses::Entry>,
-    creatures: SlotMap<CreatureId, creatures::Entry>,
+    models: Table<ModelId, models::Entry>,
+    coats: Table<CoatId, coats::Entry>,
+    poses: Table<PoseId, poses::Entry>,
+    creatures: Table<CreatureId, creatures::Entry>,
     /// The owner of each record in `arrays.creatures`, which has no gaps.
     owners: Vec<CreatureId>,
+    /// Numbers the batches of edits between frames, from 1, and whether a view has seen the latest.
+    edit: u32,
+    seen: bool,
+    importer: Option<import::Importer>,
     pub(crate) arrays: Arrays,
 }
 
@@ -50,6 +45,7 @@ pub(crate) struct Arrays {
     pub indices: Array<u32>,
     pub levels: Array<gpu::Level>,
     pub models: Array<gpu::Model>,
+    pub joint_boxes: Array<gpu::JointBox>,
     pub coats: Array<gpu::Coat>,
     pub joints: Array<gpu::Rows>,
     pub poses: Array<gpu::Pose>,
@@ -59,67 +55,67 @@ pub(crate) struct Arrays {
 impl Crowd {
     /// An empty crowd on the host's device.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
-        let plain = BufferUsages::empty();
+        let (plain, any) = (BufferUsages::empty(), usize::MAX);
         Self {
             device: device.clone(),
             queue: queue.clone(),
-            models: SlotMap::default(),
-            coats: SlotMap::default(),
-            poses: SlotMap::default(),
-            creatures: SlotMap::default(),
+            models: Table::new(),
+            coats: Table::new(),
+            poses: Table::new(),
+            creatures: Table::new(),
             owners: Vec::new(),
+            edit: 1,
+            seen: false,
+            importer: None,
             arrays: Arrays {
-                vertices: Array::new(device, "vertices", BufferUsages::VERTEX),
-                indices: Array::new(device, "indices", BufferUsages::INDEX),
-                levels: Array::new(device, "mesh levels", plain).at_most(models::MAX_LEVELS),
-                models: Array::new(device, "models", plain),
+                vertices: Array::new(device, "vertices", BufferUsages::VERTEX, any),
+                indices: Array::new(device, "indices", BufferUsages::INDEX, any),
+                levels: Array::new(device, "mesh levels", plain, models::MAX_LEVELS),
+                models: Array::new(device, "models", plain, models::MAX_LEVELS),
+                joint_boxes: Array::new(device, "joints", plain, any),
                 coats: Array::uniform(device, "coats", MAX_COATS),
-                joints: Array::new(device, "joint matrices", plain),
-                poses: Array::new(device, "poses", plain),
-                creatures: Array::new(device, "creatures", plain).at_most(creatures::MAX_CREATURES),
+                joints: Array::new(device, "joint matrices", plain, any),
+                poses: Array::new(device, "poses", plain, any),
+                creatures: Array::new(device, "creatures", plain, creatures::MAX_CREATURES),
             },
         }
     }
 
-    /// Adds a coat that any creature can wear. A crowd holds up to 256.
-    pub fn add_coat(&mut self, coat: &Coat) -> Result<CoatId> {
-        coat.check()?;
-        self.arrays.coats.check_room(1)?;
-        Ok(self.coats.insert(self.arrays.coats.extend([coat.into()])))
-    }
-
-    /// Changes a coat for every creature that wears it.
-    pub fn set_coat(&mut self, id: CoatId, coat: &Coat) -> Result<()> {
-        coat.check()?;
-        self.arrays.coats.set(*find(&self.coats, id, "coat")?, coat.into());
-        Ok(())
-    }
-
     /// The GPU memory that the crowd holds, as of the last `prepare`.
     pub fn gpu_bytes(&self) -> u64 {
-        let Arrays { vertices, indices, levels, models, coats, joints, poses, creatures } = &self.arrays;
-        let shapes = [&vertices.buffer, &indices.buffer, &levels.buffer, &models.buffer];
-        shapes
-            .iter()
-            .chain(&[&coats.buffer, &joints.buffer, &poses.buffer, &creatures.buffer])
-            .map(|buffer| buffer.size())
-            .sum()
+        let Arrays { vertices, indices, levels, models, joint_boxes, coats, joints, poses, creatures } =
+            &self.arrays;
+        let shapes = [&vertices.buffer, &indices.buffer, &levels.buffer, &models.buffer, &joint_boxes.buffer];
+        let rest = [&coats.buffer, &joints.buffer, &poses.buffer, &creatures.buffer];
+        shapes.iter().chain(&rest).map(|buffer| buffer.size()).sum()
     }
 
-    pub(crate) fn upload(&mut self) {
+    /// The number of the edit under way. The first change after a view has looked starts a new one.
+    fn current_edit(&mut self) -> u32 {
+        if std::mem::take(&mut self.seen) {
+            self.edit = self.edit % (gpu::NONE - 1) + 1;
+        }
+        self.edit
+    }
+
+    /// Sends the edits to the GPU for a view, and returns the number of the latest.
+    pub(crate) fn show(&mut self) -> u32 {
+        self.upload();
+        self.seen = true;
+        self.edit
+    }
+
+    fn upload(&mut self) {
         puffin::profile_scope!("pelage upload");
         let Self { device, queue, arrays, .. } = self;
         arrays.vertices.upload(device, queue);
         arrays.indices.upload(device, queue);
         arrays.levels.upload(device, queue);
         arrays.models.upload(device, queue);
+        arrays.joint_boxes.upload(device, queue);
         arrays.coats.upload(device, queue);
         arrays.joints.upload(device, queue);
         arrays.poses.upload(device, queue);
         arrays.creatures.upload(device, queue);
     }
-}
-
-fn find<'a, K: Key, V>(map: &'a SlotMap<K, V>, key: K, what: &'static str) -> Result<&'a V> {
-    map.get(key).ok_or(Error::StaleHandle(what))
 }

@@ -1,19 +1,22 @@
 //! Models in a crowd. All their levels share one vertex buffer and one index buffer.
 
 use super::{Crowd, ModelId, PoseId, gpu};
+use crate::error::ensure;
 use crate::{Bounds, Model, Result};
 
 pub(super) const MAX_LEVELS: usize = 1 << 14;
 
 pub(super) struct Entry {
     pub index: u32,
-    pub joint_count: usize,
-    /// The joints that move any vertex, each with the box around those.
-    pub joint_bounds: Vec<(usize, Bounds)>,
+    /// For each joint, the box around the vertices that it moves; and where the GPU has them.
+    pub joint_bounds: Vec<Bounds>,
+    pub first_box: u32,
     /// For creatures that name no pose.
-    pub rest: PoseId,
-    /// How many creatures use it as it is, and how many mirrored.
-    pub users: [usize; 2],
+    pub rest: Option<PoseId>,
+    /// How many creatures may use it as it is, and how many mirrored.
+    pub users: [isize; 2],
+    vertex_count: usize,
+    index_count: usize,
 }
 
 /// A mesh level that some creature might be drawn with.
@@ -31,47 +34,73 @@ impl Crowd {
     /// Adds a model, which the crowd then no longer needs. Keep it to sample its clips.
     pub fn add_model(&mut self, model: &Model) -> Result<ModelId> {
         let (levels, rest, arrays) = (model.levels(), model.skeleton().rest(), &mut self.arrays);
+        let vertices: Vec<_> = model.vertices().map(gpu::Vertex::from).collect();
+        let index_count = levels.iter().map(|level| 2 * level.indices.len()).sum();
         crate::model::check_palette(&rest, rest.len())?;
-        arrays.vertices.check_room(levels.iter().map(|level| level.vertices.len()).sum())?;
-        arrays.indices.check_room(levels.iter().map(|level| 2 * level.indices.len()).sum())?;
+        arrays.vertices.check_room(vertices.len())?;
+        arrays.indices.check_room(index_count)?;
         arrays.levels.check_room(levels.len())?;
-        arrays.joints.check_room(rest.len())?;
+        arrays.joint_boxes.check_room(rest.len())?;
+        arrays.joints.check_room(2 * rest.len())?;
         arrays.poses.check_room(1)?;
 
-        let first_level = arrays.levels.len() as u32;
+        let (mut indices, mut records) = (Vec::with_capacity(index_count), Vec::new());
+        let mut first_vertex = arrays.vertices.insert(&vertices);
         for level in levels {
-            let first_vertex = arrays.vertices.extend(level.vertices.iter().map(Into::into));
-            let indices = level.indices.iter().map(|index| first_vertex + index);
-            // Mirrored creatures draw the reversed copy, and so need no pipeline of their own.
-            let first_index = arrays.indices.extend(indices.clone().chain(indices.rev()));
-            let (index_count, front_count) = (level.indices.len() as u32, level.front_count as u32);
-            arrays.levels.extend([gpu::Level {
+            let [first_index, index_count, front_count] =
+                [indices.len(), level.indices.len(), level.front_count].map(|n| n as u32);
+            records.push(gpu::Level {
                 first_index,
                 index_count,
                 front_count,
                 first_vertex,
                 error: level.error,
-            }]);
+            });
+            let own = level.indices.iter().map(|index| first_vertex + index);
+            // Mirrored creatures draw the reversed copy, and so need no pipeline of their own.
+            indices.extend(own.clone().chain(own.rev()));
+            first_vertex += level.vertices.len() as u32;
         }
-        let longest_fur = model.vertices().map(|vertex| vertex.fur).fold(0.0, f32::max);
-        let index = arrays.models.extend([gpu::Model {
-            first_level,
-            level_count: levels.len() as u32,
-            longest_fur,
-            areas: levels[0].areas(),
-        }]);
+        let first_index = arrays.indices.insert(&indices);
+        records.iter_mut().for_each(|level| level.first_index += first_index);
 
-        let used_joints =
-            model.joint_bounds().into_iter().enumerate().filter(|(_, bounds)| *bounds != Bounds::EMPTY);
+        let record = gpu::Model {
+            first_level: arrays.levels.insert(&records),
+            level_count: levels.len() as u32,
+            longest_fur: model.vertices().map(|vertex| vertex.fur).fold(0.0, f32::max),
+            areas: levels[0].areas(),
+        };
+        let mut joint_bounds = model.joint_bounds();
+        joint_bounds.resize(rest.len(), Bounds::EMPTY);
         let id = self.models.insert(Entry {
-            index,
-            joint_count: rest.len(),
-            joint_bounds: used_joints.collect(),
-            rest: PoseId::default(),
+            index: arrays.models.insert(&[record]),
+            first_box: arrays.joint_boxes.insert(&joint_bounds.iter().map(Into::into).collect::<Vec<_>>()),
+            joint_bounds,
+            rest: None,
             users: [0; 2],
+            vertex_count: vertices.len(),
+            index_count,
         });
-        self.models[id].rest = self.add_pose(id, &rest)?;
+        self.models.get_mut(id)?.rest = Some(self.add_pose(id, &rest)?);
         Ok(id)
+    }
+
+    /// Removes a model that no creature uses, and all its poses.
+    pub fn remove_model(&mut self, id: ModelId) -> Result<()> {
+        ensure!(self.models.get(id)?.users == [0; 2], "the model cannot be removed while creatures use it");
+        let poses: Vec<_> =
+            self.poses.iter().filter(|(_, pose)| pose.model == id).map(|(id, _)| id).collect();
+        poses.into_iter().try_for_each(|pose| self.remove_pose(pose))?;
+
+        let (entry, arrays) = (self.models.remove(id)?, &mut self.arrays);
+        let gpu::Model { first_level, level_count, .. } = arrays.models[entry.index as usize];
+        let gpu::Level { first_vertex, first_index, .. } = arrays.levels[first_level as usize];
+        arrays.vertices.free(first_vertex, entry.vertex_count);
+        arrays.indices.free(first_index, entry.index_count);
+        arrays.levels.free(first_level, level_count as usize);
+        arrays.joint_boxes.free(entry.first_box, entry.joint_bounds.len());
+        arrays.models.free(entry.index, 1);
+        Ok(())
     }
 
     pub(crate) fn used_levels(&self) -> impl Iterator<Item = UsedLevel> {

@@ -1,9 +1,10 @@
 //! Poses in a crowd: joint palettes in one storage buffer, each with the bounds that the cull uses.
 
 use bytemuck::Zeroable;
-use glam::{Affine3A, Vec3A};
+use glam::{Affine3A, Vec3A, Vec4};
 
-use super::{Crowd, ModelId, PoseId, find, gpu};
+use super::{Crowd, ModelId, PoseId, gpu};
+use crate::error::ensure;
 use crate::model::check_palette;
 use crate::{Bounds, Result};
 
@@ -11,7 +12,9 @@ use crate::{Bounds, Result};
 pub(super) struct Entry {
     pub model: ModelId,
     pub index: u32,
-    pub first_joint: u32,
+    pub users: isize,
+    /// The edit that added it. It has no motion in its first frame.
+    added: u32,
 }
 
 impl Crowd {
@@ -19,39 +22,80 @@ impl Crowd {
     ///
     /// `palette` has a matrix for each joint, from the mesh's positions to their posed place in model space.
     pub fn add_pose(&mut self, model: ModelId, palette: &[Affine3A]) -> Result<PoseId> {
-        check_palette(palette, find(&self.models, model, "model")?.joint_count)?;
-        self.arrays.joints.check_room(palette.len())?;
+        let owner = self.models.get(model)?;
+        check_palette(palette, owner.joint_bounds.len())?;
+        self.arrays.joints.check_room(2 * palette.len())?;
         self.arrays.poses.check_room(1)?;
-        let pose = Entry {
-            model,
-            index: self.arrays.poses.extend([Zeroable::zeroed()]),
-            first_joint: self.arrays.joints.extend(palette.iter().map(|_| Zeroable::zeroed())),
+        let record = gpu::Pose {
+            first_joint: self.arrays.joints.insert(&vec![Zeroable::zeroed(); 2 * palette.len()]),
+            joint_count: palette.len() as u32,
+            first_box: owner.first_box,
+            source: gpu::NONE,
+            ..Zeroable::zeroed()
         };
-        self.write_pose(pose, palette);
-        Ok(self.poses.insert(pose))
+        let entry =
+            Entry { model, index: self.arrays.poses.insert(&[record]), users: 0, added: self.current_edit() };
+        let id = self.poses.insert(entry);
+        self.set_pose(id, palette).map(|()| id)
     }
 
     /// Changes a pose for every creature that shares it.
     pub fn set_pose(&mut self, id: PoseId, palette: &[Affine3A]) -> Result<()> {
-        let pose = *find(&self.poses, id, "pose")?;
-        check_palette(palette, self.models[pose.model].joint_count)?;
-        self.write_pose(pose, palette);
+        puffin::profile_scope!("pelage set pose");
+        let Entry { model, index, added, .. } = *self.poses.get(id)?;
+        let joint_bounds = &self.models.get(model)?.joint_bounds;
+        check_palette(palette, joint_bounds.len())?;
+        // A skinned vertex is a blend of points in its joints' boxes, so it lies in the box around them all.
+        let (mut bounds, mut stretch) = (Bounds::EMPTY, 0.0_f32);
+        for (moved, matrix) in joint_bounds.iter().zip(palette).filter(|(moved, _)| **moved != Bounds::EMPTY)
+        {
+            bounds = bounds.union(moved.transformed(*matrix));
+            stretch = stretch.max(greatest_stretch(matrix));
+        }
+
+        let edit = self.current_edit();
+        let pose = &mut self.arrays.poses.edit(index, 1)[0];
+        (pose.center, pose.half_size, pose.stretch) = (bounds.center(), bounds.size() / 2.0, stretch);
+        let (current, previous) =
+            self.arrays.joints.edit(pose.first_joint, 2 * palette.len()).split_at_mut(palette.len());
+        if added != edit && std::mem::replace(&mut pose.palette_edit, edit) != edit {
+            previous.copy_from_slice(current);
+        }
+        current.iter_mut().zip(palette).for_each(|(rows, matrix)| *rows = gpu::rows(matrix));
         Ok(())
     }
 
-    fn write_pose(&mut self, Entry { model, index, first_joint }: Entry, palette: &[Affine3A]) {
-        puffin::profile_scope!("pelage set pose");
-        for (rows, matrix) in self.arrays.joints.edit(first_joint, palette.len()).iter_mut().zip(palette) {
-            *rows = gpu::rows(matrix);
+    /// Sets what the [deformation hook](crate::Hooks::deformation) is given for this pose. They start at 0.
+    pub fn set_pose_parameters(&mut self, id: PoseId, parameters: Vec4) -> Result<()> {
+        let Entry { index, added, .. } = *self.poses.get(id)?;
+        ensure!(parameters.is_finite(), "a pose's parameters must be finite, not {parameters}");
+        let edit = self.current_edit();
+        let pose = &mut self.arrays.poses.edit(index, 1)[0];
+        if added != edit && std::mem::replace(&mut pose.parameters_edit, edit) != edit {
+            pose.previous_parameters = pose.parameters;
         }
-        // A skinned vertex is a blend of points in its joints' boxes, so it lies in the box around them all.
-        let (mut bounds, mut stretch) = (Bounds::EMPTY, 0.0_f32);
-        for &(joint, moved) in &self.models[model].joint_bounds {
-            bounds = bounds.union(moved.transformed(palette[joint]));
-            stretch = stretch.max(greatest_stretch(&palette[joint]));
-        }
-        let (center, half_size) = (bounds.center(), bounds.size() / 2.0);
-        self.arrays.poses.set(index, gpu::Pose { center, stretch, half_size, padding: 0 });
+        pose.parameters = parameters;
+        Ok(())
+    }
+
+    /// Makes [`import_palettes`](Self::import_palettes) fill a pose from this matrix on, or stop doing so.
+    pub fn set_pose_source(&mut self, id: PoseId, first_matrix: Option<u32>) -> Result<()> {
+        let pose = &mut self.arrays.poses.edit(self.poses.get(id)?.index, 1)[0];
+        pose.source = first_matrix.unwrap_or(gpu::NONE);
+        // The CPU's palette must come back with the CPU's bounds.
+        self.arrays.joints.edit(pose.first_joint, pose.joint_count as usize);
+        Ok(())
+    }
+
+    /// Removes a pose that no creature has.
+    pub fn remove_pose(&mut self, id: PoseId) -> Result<()> {
+        let Entry { users, index, .. } = *self.poses.get(id)?;
+        ensure!(users == 0, "the pose cannot be removed while {users} creatures have it");
+        self.set_pose_source(id, None)?;
+        let gpu::Pose { first_joint, joint_count, .. } = self.arrays.poses[index as usize];
+        self.arrays.joints.free(first_joint, 2 * joint_count as usize);
+        self.arrays.poses.free(index, 1);
+        self.poses.remove(id).map(drop)
     }
 }
 

@@ -10,6 +10,7 @@ use super::shaders::Slot;
 use super::stages::{Purpose, STAGES};
 use crate::crowd::Arrays;
 use crate::crowd::array::{grow, new_buffer};
+use crate::plumbing::bind_group;
 
 pub(super) struct Buffers {
     /// The two differ while the cull is frozen.
@@ -149,14 +150,4 @@ impl Buffers {
             source,
         }
     }
-}
-
-pub(super) fn bind_group<'a>(
-    device: &wgpu::Device,
-    layout: &wgpu::BindGroupLayout,
-    resources: impl IntoIterator<Item = (u32, wgpu::BindingResource<'a>)>,
-) -> wgpu::BindGroup {
-    let entries: Vec<_> =
-        resources.into_iter().map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
-    device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some("pelage"), layout, entries: &entries })
 }

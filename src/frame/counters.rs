@@ -29,7 +29,8 @@ pub struct Counters {
     pub draws: u32,
     /// Overflow: creatures drawn without the outer shells that they were due.
     pub creatures_without_room: u32,
-    /// Overflow: outer shells' triangles beyond [`Settings::outer_triangles`](crate::Settings::outer_triangles).
+    /// Overflow: outer shells' triangles beyond [`Settings::outer_triangles`](crate::Settings::outer_triangles),
+    /// or beyond a triangle budget.
     pub triangles_without_room: u32,
     /// The share of the mesh's detail that a budget left: 1 is all.
     pub mesh_detail: f32,

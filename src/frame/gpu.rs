@@ -4,6 +4,8 @@ use bytemuck::{Pod, Zeroable};
 use encase::ShaderType;
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
+pub(super) use crate::plumbing::GROUP_SIZE;
+
 /// The most creatures with outer shells, and the most such shells on each. With a model's
 /// [`MAX_VERTICES`](crate::model::MAX_VERTICES), they fill the 32 bits of an index.
 pub(super) const MAX_NEAR: usize = 512;
@@ -17,7 +19,6 @@ pub(super) const MESH_STEPS: usize = 128;
 /// A budget estimates fragments from a square of probes, with room for this many hits by outer shells.
 pub(super) const PROBE_SIDE: usize = 64;
 pub(super) const MAX_HITS: usize = 1 << 15;
-pub(super) const GROUP_SIZE: u32 = 64;
 
 #[derive(Clone, Default, ShaderType)]
 pub(super) struct View {
@@ -46,6 +47,16 @@ pub(super) struct View {
     pub quality: f32,
     pub fragment_budget: f32,
     pub triangle_budget: f32,
+    pub deform_margin: f32,
+    pub jitter: Vec2,
+    pub fog: Vec3,
+    pub fog_density: f32,
+    pub previous_clip_from_world: Mat4,
+    pub previous_wind_phases: Vec2,
+    pub previous_wind: f32,
+    pub edit: u32,
+    pub shell_shift: f32,
+    pub dither_shift: f32,
 }
 
 impl View {

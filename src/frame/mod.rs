@@ -5,6 +5,8 @@ mod counters;
 mod debug;
 mod draws;
 mod gpu;
+mod history;
+mod hooks;
 mod pipelines;
 mod plan;
 mod profile;
@@ -13,6 +15,7 @@ mod renderer;
 mod settings;
 mod shaders;
 mod stages;
+mod target;
 #[cfg(test)]
 mod tests;
 mod uniform;
@@ -20,7 +23,9 @@ mod view;
 
 pub use counters::{Batch, Counters, Culled, PendingCounters};
 pub use debug::DebugView;
+pub use hooks::{Hooks, Lighting};
 pub use profile::{Fragments, GpuTimes, Measure, Overdraw, Pass, Report};
 pub use renderer::Renderer;
-pub use settings::{Budget, Camera, Environment, Method, Settings, Target};
+pub use settings::{Budget, Camera, Environment, Method, Settings};
+pub use target::{Edges, Target};
 pub use view::View;

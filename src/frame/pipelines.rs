@@ -1,16 +1,17 @@
 //! The states of the one draw shader. What it outputs is fixed at compile time, so measuring costs nothing when off.
 
-use super::shaders::Slot;
-use super::{Method, Target};
+use super::renderer::Shared;
+use super::shaders::{Fragment, Slot};
+use super::{Edges, Method, Target};
 use crate::crowd::gpu::Vertex;
 
 /// The counting pass adds up in this: the widest format that every device can blend.
 pub(super) const COUNTS_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 
 /// What the draw stages bind.
-pub(super) const DRAW_SLOTS: [Slot; 9] = {
+pub(super) const DRAW_SLOTS: [Slot; 10] = {
     use Slot::*;
-    [View, Coats, Creatures, Joints, Vertices, Entries, Batches, CountedModel, Pattern]
+    [View, Coats, Creatures, Joints, Vertices, Entries, Poses, Batches, CountedModel, Pattern]
 };
 
 /// Which shells are drawn, and how. The default method uses the first three.
@@ -51,6 +52,8 @@ pub(super) enum Output {
     Counts,
     /// Counts of just the fragments that plain shells discard.
     Discards,
+    Depth,
+    Motion,
     Shells,
     Levels,
     Boost,
@@ -58,75 +61,100 @@ pub(super) enum Output {
 }
 
 impl Output {
-    pub const ALL: [Self; 7] =
-        [Self::Picture, Self::Counts, Self::Discards, Self::Shells, Self::Levels, Self::Boost, Self::Lengths];
+    pub const ALL: [Self; 9] = [
+        Self::Picture,
+        Self::Counts,
+        Self::Discards,
+        Self::Depth,
+        Self::Motion,
+        Self::Shells,
+        Self::Levels,
+        Self::Boost,
+        Self::Lengths,
+    ];
 }
 
-pub(super) fn compile(
-    device: &wgpu::Device,
-    module: &wgpu::ShaderModule,
-    layout: &wgpu::BindGroupLayout,
-    target: Target,
-    (state, output): (State, Output),
-) -> wgpu::RenderPipeline {
-    let (vertex, fragment) = state.entry_points();
-    let outer = state == State::OuterShells;
-    let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-        label: Some("pelage draw"),
-        bind_group_layouts: &[Some(layout)],
-        immediate_size: 0,
-    });
-    let vertices = [Some(wgpu::VertexBufferLayout {
-        array_stride: size_of::<Vertex>() as u64,
-        step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &Vertex::ATTRIBUTES,
-    })];
-    let constants = [("OUTPUT", f64::from(output as u32))];
-    let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
-    let (format, blend) = if matches!(output, Output::Counts | Output::Discards) {
+impl Shared {
+    pub(super) fn compile(&self, state: State, output: Output) -> wgpu::RenderPipeline {
+        let (vertex, fragment) = state.entry_points();
+        let (outer, counting) =
+            (state == State::OuterShells, matches!(output, Output::Counts | Output::Discards));
+        let prepass = matches!(output, Output::Depth | Output::Motion);
+        let dithered = outer && !counting && self.edges != Edges::Blended;
+        let samples = if counting { 1 } else { self.target.samples };
+        let module = self.draw_module(match () {
+            () if self.sources.gbuffer && !counting && !prepass => Fragment::GBuffer,
+            () if dithered => Fragment::Masked,
+            () => Fragment::Color,
+        });
+        let constants = [("OUTPUT", output as u32), ("DITHERED", dithered.into()), ("SAMPLES", samples)];
+        let constants = constants.map(|(name, value)| (name, f64::from(value)));
+        let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
+        let vertices = [Some(wgpu::VertexBufferLayout {
+            array_stride: size_of::<Vertex>() as u64,
+            step_mode: wgpu::VertexStepMode::Vertex,
+            attributes: &Vertex::ATTRIBUTES,
+        })];
+        let writes_depth =
+            if outer { dithered && self.edges == Edges::Opaque } else { output != Output::Discards };
+        let targets = self.color_targets(output, outer && !dithered);
+        let cuts_out = dithered || state == State::PlainShells;
+        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(&format!("pelage {fragment}")),
+            layout: Some(&self.pipeline_layout(&self.draw_layout, true)),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some(vertex),
+                compilation_options: options.clone(),
+                buffers: if outer { &[] } else { &vertices },
+            },
+            primitive: wgpu::PrimitiveState {
+                cull_mode: (state != State::PlainShells).then_some(wgpu::Face::Back),
+                ..Default::default()
+            },
+            depth_stencil: Some(wgpu::DepthStencilState {
+                depth_write_enabled: Some(writes_depth),
+                ..depth_test(self.target)
+            }),
+            multisample: wgpu::MultisampleState { count: samples, ..Default::default() },
+            fragment: (cuts_out || !targets.is_empty()).then_some(wgpu::FragmentState {
+                module,
+                entry_point: Some(fragment),
+                compilation_options: options,
+                targets: &targets,
+            }),
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+
+    fn color_targets(&self, output: Output, blended: bool) -> Vec<Option<wgpu::ColorTargetState>> {
         let add =
             wgpu::BlendComponent { dst_factor: wgpu::BlendFactor::One, ..wgpu::BlendComponent::REPLACE };
-        (COUNTS_FORMAT, Some(wgpu::BlendState { color: add, alpha: add }))
-    } else {
-        (target.color, outer.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING))
-    };
-    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: Some(&format!("pelage {fragment}")),
-        layout: Some(&layout),
-        vertex: wgpu::VertexState {
-            module,
-            entry_point: Some(vertex),
-            compilation_options: options.clone(),
-            buffers: if outer { &[] } else { &vertices },
-        },
-        primitive: wgpu::PrimitiveState {
-            cull_mode: (state != State::PlainShells).then_some(wgpu::Face::Back),
-            ..Default::default()
-        },
-        depth_stencil: Some(wgpu::DepthStencilState {
-            depth_write_enabled: Some(!outer && output != Output::Discards),
-            ..depth_test(target)
-        }),
-        multisample: Default::default(),
-        fragment: Some(wgpu::FragmentState {
-            module,
-            entry_point: Some(fragment),
-            compilation_options: options,
-            targets: &[Some(wgpu::ColorTargetState { blend, ..format.into() })],
-        }),
-        multiview_mask: None,
-        cache: None,
-    })
+        let (formats, blend) = match output {
+            Output::Counts | Output::Discards => {
+                (&[Some(COUNTS_FORMAT)][..], Some(wgpu::BlendState { color: add, alpha: add }))
+            }
+            Output::Depth => (&[][..], None),
+            Output::Motion => (&[self.target.motion][..], None),
+            _ => (self.target.colors(), blended.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING)),
+        };
+        formats
+            .iter()
+            .map(|format| format.map(|format| wgpu::ColorTargetState { blend, ..format.into() }))
+            .collect()
+    }
 }
 
+/// Equal depth passes, so that colour can follow a prepass.
 pub(super) fn depth_test(target: Target) -> wgpu::DepthStencilState {
-    use wgpu::CompareFunction::{Greater, Less};
+    use wgpu::CompareFunction::{GreaterEqual, LessEqual};
     wgpu::DepthStencilState {
         format: target.depth,
         depth_write_enabled: Some(false),
-        depth_compare: Some(if target.reversed_depth { Greater } else { Less }),
+        depth_compare: Some(if target.reversed_depth { GreaterEqual } else { LessEqual }),
         stencil: Default::default(),
-        bias: Default::default(),
+        bias: target.depth_bias,
     }
 }
 
@@ -149,4 +177,20 @@ pub(super) fn draw_binding(slot: Slot) -> wgpu::BindGroupLayoutEntry {
         _ => (ShaderStages::VERTEX, buffer(BufferBindingType::Storage { read_only: true })),
     };
     wgpu::BindGroupLayoutEntry { binding: slot as u32, visibility, ty, count: None }
+}
+
+pub(super) fn compute_binding(slot: Slot) -> wgpu::BindGroupLayoutEntry {
+    use Slot::*;
+    let read_only = matches!(slot, Creatures | Joints | Vertices | Poses | Models | Levels | Indices);
+    let ty = match slot {
+        View | Coats => wgpu::BufferBindingType::Uniform,
+        _ => wgpu::BufferBindingType::Storage { read_only },
+    };
+    let ty = wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+    wgpu::BindGroupLayoutEntry {
+        binding: slot as u32,
+        visibility: wgpu::ShaderStages::COMPUTE,
+        ty,
+        count: None,
+    }
 }

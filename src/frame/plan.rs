@@ -6,11 +6,11 @@ use glam::UVec2;
 
 use super::buffers::{Bindings, Buffers};
 use super::draws::Draw;
-use super::gpu;
 use super::pipelines::{Output, State};
 use super::profile::Timers;
 use super::renderer::Shared;
 use super::stages::{Purpose, STAGES, Size};
+use super::{Edges, gpu};
 
 pub(super) struct Plan {
     pub size: UVec2,
@@ -18,6 +18,7 @@ pub(super) struct Plan {
     pub draws: Vec<Draw>,
     pub has_outer_shells: bool,
     pub bindings: Bindings,
+    pub hook_bindings: Option<wgpu::BindGroup>,
     pub vertices: wgpu::Buffer,
     pub indices: wgpu::Buffer,
     pub crowd_bytes: u64,
@@ -74,6 +75,9 @@ impl Frame<'_> {
         {
             pass.set_pipeline(shared.stage(*index));
             pass.set_bind_group(0, bind_group, &[]);
+            if shared.binds_hooks(*index) {
+                pass.set_bind_group(1, plan.hook_bindings.as_ref(), &[]);
+            }
             match STAGES[*index].size {
                 Size::PerCreature => pass.dispatch_workgroups(plan.creatures.div_ceil(gpu::GROUP_SIZE), 1, 1),
                 Size::Groups(count) => pass.dispatch_workgroups(count, 1, 1),
@@ -82,7 +86,20 @@ impl Frame<'_> {
         }
     }
 
+    fn bind_hooks(self, pass: &mut wgpu::RenderPass) {
+        self.plan.hook_bindings.iter().for_each(|group| pass.set_bind_group(1, group, &[]));
+    }
+
+    /// All that writes depth.
     pub fn draw_opaque(self, pass: &mut wgpu::RenderPass, output: Output) {
+        self.draw_batches(pass, output);
+        if self.shared.edges == Edges::Opaque {
+            self.draw_outer_shells(pass, output);
+        }
+    }
+
+    pub fn draw_batches(self, pass: &mut wgpu::RenderPass, output: Output) {
+        self.bind_hooks(pass);
         pass.set_vertex_buffer(0, self.plan.vertices.slice(..));
         pass.set_index_buffer(self.plan.indices.slice(..), wgpu::IndexFormat::Uint32);
         for draws in self.plan.draws.chunk_by(|a, b| a.state == b.state) {
@@ -95,8 +112,9 @@ impl Frame<'_> {
         }
     }
 
-    pub fn draw_blended(self, pass: &mut wgpu::RenderPass, output: Output) {
+    pub fn draw_outer_shells(self, pass: &mut wgpu::RenderPass, output: Output) {
         if self.plan.has_outer_shells {
+            self.bind_hooks(pass);
             pass.set_pipeline(&self.shared.pipeline(State::OuterShells, output));
             pass.set_bind_group(0, &self.plan.bindings.draw, &[0]);
             pass.set_index_buffer(self.buffers.stream.slice(..), wgpu::IndexFormat::Uint32);

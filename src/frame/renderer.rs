@@ -2,15 +2,18 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::task::{Context, Poll, Waker};
 
 use wgpu::util::DeviceExt;
 
-use super::pipelines::{self, DRAW_SLOTS, Output, State, draw_binding};
+use super::pipelines::{DRAW_SLOTS, Output, State, compute_binding, draw_binding};
+use super::shaders::{Fragment, Slot, Sources};
 use super::stages::{Purpose, STAGES};
-use super::{Target, shaders};
-use crate::Result;
+use super::{Edges, Hooks, Lighting, Target};
 use crate::coat::pattern;
 use crate::error::ensure;
+use crate::plumbing::{compute_pipeline, module};
+use crate::{Error, Result};
 
 /// Pipelines for one kind of [`Target`]. Make one at start-up, and [views](crate::View) from it.
 #[derive(Clone)]
@@ -20,10 +23,14 @@ pub(super) struct Shared {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub target: Target,
+    pub edges: Edges,
+    pub sources: Sources,
+    pub deform_margin: f32,
+    pub hook_layout: Option<wgpu::BindGroupLayout>,
     pub pattern: wgpu::TextureView,
     pub draw_layout: wgpu::BindGroupLayout,
-    cull_module: wgpu::ShaderModule,
-    draw_module: wgpu::ShaderModule,
+    cull_module: OnceLock<wgpu::ShaderModule>,
+    draw_modules: [OnceLock<wgpu::ShaderModule>; 3],
     stages: [OnceLock<wgpu::ComputePipeline>; STAGES.len()],
     states: Mutex<HashMap<(State, Output), wgpu::RenderPipeline>>,
 }
@@ -31,75 +38,118 @@ pub(super) struct Shared {
 impl Renderer {
     /// Compiles the shaders. The device needs no optional feature, and no limit above the defaults.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, target: Target) -> Result<Self> {
-        let color = target.color.guaranteed_format_features(device.features());
-        let blendable = color.flags.contains(wgpu::TextureFormatFeatureFlags::BLENDABLE)
-            && color.allowed_usages.contains(wgpu::TextureUsages::RENDER_ATTACHMENT)
-            && target.color.has_color_aspect();
-        ensure!(blendable, "{:?} is not a colour format that can be drawn to with blending", target.color);
-        ensure!(target.depth.has_depth_aspect(), "{:?} is not a depth format", target.depth);
+        Self::with_hooks(device, queue, target, Hooks::default())
+    }
 
+    /// Like `new`, with WGSL of your own.
+    pub fn with_hooks(
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        target: Target,
+        hooks: Hooks,
+    ) -> Result<Self> {
+        let gbuffer = matches!(hooks.lighting, Some(Lighting::GBuffer(_)));
+        let edges = target.check(device, gbuffer)?;
+        let margin = hooks.deformation_margin;
+        ensure!(margin >= 0.0 && margin.is_finite(), "deformation_margin must be 0 or more, not {margin}");
+        let sources =
+            Sources { lighting: hooks.lighting_hook(), gbuffer, deformation: hooks.deformation_hook() };
+        if let Some(hook) = &sources.deformation {
+            hook.check(&sources.cull())?;
+            hook.check(
+                &Sources { deformation: Some(hook.clone()), ..Sources::default() }.draw(Fragment::Color),
+            )?;
+        }
+        if let Some(hook) = &sources.lighting {
+            hook.check(&sources.draw(if gbuffer { Fragment::GBuffer } else { Fragment::Color }))?;
+        }
+
+        let scope = device.push_error_scope(wgpu::ErrorFilter::Validation);
         let shared = Shared {
             device: device.clone(),
             queue: queue.clone(),
             target,
+            edges,
+            sources,
+            deform_margin: margin,
+            hook_layout: hooks.layout.cloned(),
             pattern: pattern_texture(device, queue),
-            draw_layout: device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-                label: Some("pelage draw"),
-                entries: &DRAW_SLOTS.map(draw_binding),
-            }),
-            cull_module: module(device, "pelage cull", shaders::cull()),
-            draw_module: module(device, "pelage draw", shaders::draw()),
+            draw_layout: group_layout(device, &DRAW_SLOTS.map(draw_binding)),
+            cull_module: OnceLock::new(),
+            draw_modules: Default::default(),
             stages: Default::default(),
             states: Mutex::default(),
         };
-        // Default settings must not stall the first frame. The rest is compiled if it is used.
-        for state in [State::InnerShell, State::DistantShell, State::OuterShells] {
-            shared.pipeline(state, Output::Picture);
+        shared.compile_defaults();
+        // Natively the answer is ready at once. A browser reports through its own console instead.
+        match std::pin::pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {
+            Poll::Ready(Some(error)) => {
+                Err(Error::Invalid(format!("the device refused the target or the hooks: {error}")))
+            }
+            _ => Ok(Self(Arc::new(shared))),
         }
-        for (index, _) in STAGES.iter().enumerate().filter(|(_, stage)| stage.purpose != Purpose::Budget) {
-            shared.stage(index);
-        }
-        Ok(Self(Arc::new(shared)))
     }
 }
 
 impl Shared {
+    /// Default settings must not stall the first frame. The rest is compiled if it is used.
+    fn compile_defaults(&self) {
+        if self.target.is_shadow() {
+            self.pipeline(State::Skin, Output::Depth);
+        } else {
+            for state in [State::InnerShell, State::DistantShell, State::OuterShells] {
+                self.pipeline(state, Output::Picture);
+            }
+        }
+        if self.target.motion.is_some() {
+            self.pipeline(State::InnerShell, Output::Motion);
+        }
+        // With hooks, a budget's stages may pass the device's limits, and only now can that be an error.
+        let eager = |&index: &usize| STAGES[index].purpose != Purpose::Budget || self.binds_hooks(index);
+        (0..STAGES.len()).filter(eager).for_each(|index| _ = self.stage(index));
+    }
+
+    /// Whether a compute stage runs the deformation hook, and so needs the host's bind group.
+    pub fn binds_hooks(&self, stage: usize) -> bool {
+        self.sources.deformation.is_some()
+            && self.hook_layout.is_some()
+            && STAGES[stage].slots.contains(&Slot::Vertices)
+    }
+
     pub fn stage(&self, index: usize) -> &wgpu::ComputePipeline {
-        self.stages[index]
-            .get_or_init(|| compute_pipeline(&self.device, &self.cull_module, STAGES[index].entry_point))
+        self.stages[index].get_or_init(|| {
+            let module =
+                self.cull_module.get_or_init(|| module(&self.device, "pelage cull", self.sources.cull()));
+            let entries: Vec<_> = STAGES[index].slots.iter().copied().map(compute_binding).collect();
+            let layout = self.pipeline_layout(&group_layout(&self.device, &entries), self.binds_hooks(index));
+            compute_pipeline(&self.device, module, STAGES[index].entry_point, Some(&layout))
+        })
     }
 
     pub fn pipeline(&self, state: State, output: Output) -> wgpu::RenderPipeline {
-        let compile = |&key: &_| {
-            pipelines::compile(&self.device, &self.draw_module, &self.draw_layout, self.target, key)
+        let mut states = self.states.lock().unwrap_or_else(PoisonError::into_inner);
+        states.entry((state, output)).or_insert_with(|| self.compile(state, output)).clone()
+    }
+
+    pub fn draw_module(&self, fragment: Fragment) -> &wgpu::ShaderModule {
+        self.draw_modules[fragment as usize]
+            .get_or_init(|| module(&self.device, "pelage draw", self.sources.draw(fragment)))
+    }
+
+    pub fn pipeline_layout(&self, own: &wgpu::BindGroupLayout, with_hooks: bool) -> wgpu::PipelineLayout {
+        let groups: Vec<_> =
+            [own].into_iter().chain(self.hook_layout.as_ref().filter(|_| with_hooks)).map(Some).collect();
+        let descriptor = wgpu::PipelineLayoutDescriptor {
+            label: Some("pelage"),
+            bind_group_layouts: &groups,
+            immediate_size: 0,
         };
-        self.states
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .entry((state, output))
-            .or_insert_with_key(compile)
-            .clone()
+        self.device.create_pipeline_layout(&descriptor)
     }
 }
 
-pub(super) fn module(device: &wgpu::Device, label: &str, source: String) -> wgpu::ShaderModule {
-    let source = wgpu::ShaderSource::Wgsl(source.into());
-    device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source })
-}
-
-pub(super) fn compute_pipeline(
-    device: &wgpu::Device,
-    module: &wgpu::ShaderModule,
-    entry_point: &str,
-) -> wgpu::ComputePipeline {
-    device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-        label: Some(&format!("pelage {entry_point}")),
-        layout: None,
-        module,
-        entry_point: Some(entry_point),
-        compilation_options: Default::default(),
-        cache: None,
-    })
+fn group_layout(device: &wgpu::Device, entries: &[wgpu::BindGroupLayoutEntry]) -> wgpu::BindGroupLayout {
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some("pelage"), entries })
 }
 
 fn pattern_texture(device: &wgpu::Device, queue: &wgpu::Queue) -> wgpu::TextureView {

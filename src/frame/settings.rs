@@ -1,19 +1,8 @@
-//! What the host tells a view: where it draws, from where, in what weather, and how.
+//! What the host tells a view: where it looks from, in what weather, and how.
 
 use glam::{Mat4, UVec2, Vec3};
 
 use super::DebugView;
-
-/// The attachments of the pass that the host will draw in.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Target {
-    /// The colour format. Shading is linear, so use an sRGB or a float format.
-    pub color: wgpu::TextureFormat,
-    /// The depth format.
-    pub depth: wgpu::TextureFormat,
-    /// Whether depth is 1 at the near plane and 0 at the far one.
-    pub reversed_depth: bool,
-}
 
 /// Where a view looks from.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,6 +26,10 @@ pub struct Environment {
     pub sky: Vec3,
     /// Ambient light from below.
     pub ground: Vec3,
+    /// The colour that things fade to with distance.
+    pub fog: Vec3,
+    /// The distance in metres at which fog hides half. It may be infinite.
+    pub fog_distance: f32,
     /// The wind's strength: 0 is calm, and 1 a breeze.
     pub wind: f32,
     /// The time in seconds, which moves the wind.
@@ -50,6 +43,8 @@ impl Default for Environment {
             sun: Vec3::splat(0.8),
             sky: Vec3::new(0.25, 0.3, 0.48),
             ground: Vec3::new(0.13, 0.11, 0.085),
+            fog: Vec3::new(0.42, 0.56, 0.78),
+            fog_distance: f32::INFINITY,
             wind: 0.0,
             time: 0.0,
         }
@@ -113,6 +108,9 @@ pub struct Settings {
     pub debug_view: Option<DebugView>,
     /// Goes on culling and picking detail for the camera as it last was, so that you can walk round the result.
     pub freeze: bool,
+    /// With [`Edges::Opaque`](crate::Edges::Opaque), moves the shells a little each frame, so that an average
+    /// over frames sees many more.
+    pub shell_shift: bool,
     /// Whether to skip creatures that are out of view. It never changes the picture.
     pub culling: bool,
     /// The most [error](crate::Level::error) that a mesh level may show, in pixels.
@@ -133,6 +131,7 @@ impl Default for Settings {
             budget: Budget::default(),
             debug_view: None,
             freeze: false,
+            shell_shift: true,
             culling: true,
             mesh_error: 2.2,
             outer_shells: 8,

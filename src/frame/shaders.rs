@@ -1,6 +1,7 @@
 //! The shader modules, each joined from files in `shaders/` under the constants that Rust also needs.
 
 use super::debug::RAMP;
+use super::hooks::Hook;
 use super::pipelines::Output;
 use super::{Method, gpu};
 use crate::coat::pattern;
@@ -35,20 +36,53 @@ pub(super) enum Slot {
 
 macro_rules! join {
     ($($name:literal),+) => {
-        constants() + concat!($(include_str!(concat!("../../shaders/", $name, ".wgsl"))),+)
+        concat!($(include_str!(concat!("../../shaders/", $name, ".wgsl"))),+)
     };
 }
 
-pub(super) fn cull() -> String {
-    join!("types", "tuft", "work", "hull", "cull", "batch", "graze", "survey", "steer")
+/// What a fragment stage returns: see `shaders/fragment/`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Fragment {
+    Color,
+    Masked,
+    GBuffer,
 }
 
-pub(super) fn draw() -> String {
-    join!("types", "tuft", "shell", "strands", "ray", "light", "fill", "distant", "plain", "output", "legend")
+/// The hooks that a renderer was given. They go last in a shader, so that an error in one is found in it.
+#[derive(Clone, Default)]
+pub(super) struct Sources {
+    pub lighting: Option<Hook>,
+    pub gbuffer: bool,
+    pub deformation: Option<Hook>,
+}
+
+impl Sources {
+    pub fn cull(&self) -> String {
+        self.with_deformation(join!("work", "hull", "cull", "batch", "graze", "survey", "steer"))
+    }
+
+    pub fn draw(&self, fragment: Fragment) -> String {
+        let stages =
+            join!("shell", "strands", "ray", "surface", "fill", "distant", "plain", "output", "legend");
+        let fragment = match fragment {
+            Fragment::Color => join!("fragment/color"),
+            Fragment::Masked => join!("fragment/masked"),
+            Fragment::GBuffer => join!("fragment/gbuffer"),
+        };
+        let default = if self.lighting.is_none() || self.gbuffer { join!("hooks/lighting") } else { "" };
+        self.with_deformation(&[stages, fragment, default].concat())
+            + self.lighting.as_ref().map_or("", |hook| &hook.text)
+    }
+
+    fn with_deformation(&self, stages: &str) -> String {
+        let common = join!("crowd", "types", "tuft", "stack", "hooks/interface");
+        let hook = self.deformation.as_ref().map_or(join!("hooks/deform"), |hook| &hook.text);
+        format!("const DEFORMS = {};\n{}{common}{stages}{hook}", self.deformation.is_some(), constants())
+    }
 }
 
 pub(super) fn overdraw() -> String {
-    join!("legend", "overdraw")
+    constants() + join!("legend", "overdraw")
 }
 
 fn constants() -> String {

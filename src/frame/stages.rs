@@ -43,11 +43,11 @@ pub(super) const STAGES: [Stage; 10] = {
         stage(Cull, "plan", Groups(1), &[View, Levels, Batches, Tally]),
         stage(Cull, "scatter", PerCreature, &[View, Picks, Batches, Entries, Tally, Near]),
         stage(Graze, "rank", PER_NEAR_CREATURE, &[Levels, Picks, Entries, Tally, Near]),
-        stage(Graze, "graze", PER_TRIANGLE, &[View, Coats, Creatures, Joints, Vertices, Indices, Near, Masks]),
+        stage(Graze, "graze", PER_TRIANGLE, &[View, Coats, Creatures, Poses, Joints, Vertices, Indices, Near, Masks]),
         stage(Graze, "place", Groups(1), &[View, Tally, Near, Masks, Offsets]),
         stage(Graze, "emit", PER_WORD, &[Indices, Near, Masks, Offsets, Stream]),
         stage(Budget, "survey_creatures", PerCreature, &[View, Coats, Creatures, Poses, Models, Levels, Picks, Tally, Survey]),
-        stage(Budget, "survey_triangles", PER_TRIANGLE, &[View, Coats, Creatures, Joints, Vertices, Indices, Near, Masks, Survey]),
+        stage(Budget, "survey_triangles", PER_TRIANGLE, &[View, Coats, Creatures, Poses, Joints, Vertices, Indices, Near, Masks, Survey]),
         stage(Budget, "steer", Groups(1), &[View, Survey, Steering]),
     ]
 };

@@ -5,6 +5,7 @@ use encase::ShaderSize;
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{Module, TypeInner, back};
 
+use super::shaders::{Fragment, Sources};
 use super::{gpu, shaders};
 use crate::crowd::gpu as crowd;
 
@@ -48,16 +49,19 @@ fn raw(value: &impl Pod) -> Vec<u8> {
 
 #[test]
 fn rust_and_wgsl_lay_out_every_shared_struct_alike() {
-    let (module, _) = parse(&shaders::cull());
+    let (module, _) = parse(&Sources::default().cull());
     let (overdraw, _) = parse(&shaders::overdraw());
+    let (import, _) = parse(&crate::crowd::import_shader());
     macro_rules! check {
         ($side:ident::$name:ident: $($field:ident)+) => {
-            let wgsl = [&module, &overdraw].into_iter().find_map(|module| wgsl_layout(module, stringify!($name)));
+            let wgsl = [&module, &overdraw, &import].into_iter().find_map(|module| wgsl_layout(module, stringify!($name)));
             assert_eq!(Some(rust_layout!($side::$name::zeroed(), raw, $($field)+)), wgsl);
         };
     }
-    check!(crowd::Creature: world_from_model tint stretch model coat pose first_joint);
-    check!(crowd::Pose: center stretch half_size);
+    check!(crowd::Creature: world_from_model previous tint stretch model_and_coat pose source edit);
+    check!(crowd::Pose: center stretch half_size first_joint parameters previous_parameters joint_count first_box
+        source palette_edit parameters_edit);
+    check!(crowd::JointBox: center half_size);
     check!(crowd::Model: first_level level_count longest_fur areas);
     check!(crowd::Level: first_index index_count front_count first_vertex error);
     check!(crowd::Coat: length density thickness droop sway root_shade tip_shade);
@@ -72,10 +76,15 @@ fn rust_and_wgsl_lay_out_every_shared_struct_alike() {
     check!(gpu::Survey: triangles hit_count probes hits);
     check!(gpu::Sums: shaded kept samples covered peak);
 
-    let blank = gpu::View { clip_from_world: Zeroable::zeroed(), ..Default::default() };
+    let blank = gpu::View {
+        clip_from_world: Zeroable::zeroed(),
+        previous_clip_from_world: Zeroable::zeroed(),
+        ..Default::default()
+    };
     let view = rust_layout!(blank.clone(), gpu::View::bytes, clip_from_world planes eye focal_length forward
         perspective to_sun wind sun mirrored sky culling ground method wind_phases creature_count batch_count
-        most_shells samples mesh_error triangle_room size quality fragment_budget triangle_budget);
+        most_shells samples mesh_error triangle_room size quality fragment_budget triangle_budget deform_margin jitter fog
+        fog_density previous_clip_from_world previous_wind_phases previous_wind edit shell_shift dither_shift);
     assert_eq!(view.0 as u64, gpu::View::SHADER_SIZE.get());
     assert_eq!(view, wgsl_layout(&module, "View").unwrap());
 
@@ -85,7 +94,14 @@ fn rust_and_wgsl_lay_out_every_shared_struct_alike() {
 
 #[test]
 fn every_shader_translates_for_vulkan_metal_and_direct3d() {
-    for source in [shaders::cull(), shaders::draw(), shaders::overdraw()] {
+    let draw = |fragment| Sources::default().draw(fragment);
+    for source in [
+        Sources::default().cull(),
+        draw(Fragment::Color),
+        draw(Fragment::Masked),
+        crate::crowd::import_shader(),
+        shaders::overdraw(),
+    ] {
         let (module, info) = parse(&source);
         let (module, info) =
             back::pipeline_constants::process_overrides(&module, &info, None, &Default::default()).unwrap();

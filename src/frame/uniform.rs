@@ -18,7 +18,7 @@ pub(super) fn uniform(
     settings: &Settings,
 ) -> Result<gpu::View> {
     let &Camera { view_from_world, clip_from_view, size } = camera;
-    let &Environment { to_sun, sun, sky, ground, wind, time } = environment;
+    let &Environment { to_sun, sun, sky, ground, fog, fog_distance, wind, time } = environment;
     let &Settings {
         method,
         culling,
@@ -42,9 +42,11 @@ pub(super) fn uniform(
     let usable = eye.is_finite() && clip_from_world.is_finite() && handedness.is_normal();
     ensure!(usable, "the camera's matrices must be finite and invertible");
     ensure!(size.min_element() > 0, "the camera's size must not be empty, and is {size}");
-    let finite = [to_sun, sun, sky, ground, Vec3::new(wind, time, 0.0)].iter().all(|value| value.is_finite());
+    let finite =
+        [to_sun, sun, sky, ground, fog, Vec3::new(wind, time, 0.0)].iter().all(|value| value.is_finite());
     ensure!(finite, "every value in the environment must be finite: {environment:?}");
     ensure!((0.1..=4.0).contains(&quality), "quality must be from 0.1 to 4, not {quality}");
+    ensure!(fog_distance > 0.0, "fog_distance must be above 0, not {fog_distance}");
     ensure!(mesh_error >= 0.0, "mesh_error must be 0 or more, not {mesh_error}");
     ensure!(
         outer_shells as usize <= gpu::MAX_SHELLS,
@@ -88,7 +90,8 @@ pub(super) fn uniform(
         fragment_budget: budget_of(budget.fragments),
         triangle_budget: budget_of(budget.triangles),
         triangle_room: outer_triangles,
-        creature_count: 0,
-        batch_count: 0,
+        fog,
+        fog_density: fog_distance.recip().min(f32::MAX),
+        ..Default::default()
     })
 }

@@ -1,16 +1,19 @@
 //! What a host calls each frame, for one camera.
 
+use glam::Vec2;
+
 use super::buffers::Buffers;
 use super::counters::PendingCounters;
 use super::draws::{BATCHES_PER_LEVEL, draws};
+use super::history::History;
 use super::pipelines::Output;
 use super::plan::{Frame, Plan};
 use super::profile::Profiler;
 use super::stages::Purpose;
 use super::uniform::uniform;
-use super::{Camera, DebugView, Environment, Measure, Method, Pass, Renderer, Report, Settings, gpu};
+use super::{Camera, DebugView, Edges, Environment, Measure, Method, Pass, Renderer, Report, Settings, gpu};
 use crate::crowd::array::largest_binding;
-use crate::error::within_limit;
+use crate::error::{ensure, within_limit};
 use crate::{Crowd, Result};
 
 /// Draws a [`Crowd`] for one camera. Keep it from frame to frame, and use one for each camera in a submit.
@@ -24,7 +27,12 @@ pub struct View {
     pub environment: Environment,
     /// Names its tracks in puffin. Give each view that you profile its own.
     pub name: String,
+    /// The bind group of [`Hooks::layout`](crate::Hooks::layout), from the next `prepare` on.
+    pub hook_bindings: Option<wgpu::BindGroup>,
+    /// Shifts the picture right and down by this many pixels. Motion vectors and detail leave it out.
+    pub jitter: Vec2,
     renderer: Renderer,
+    history: History,
     buffers: Buffers,
     profiler: Profiler,
     plan: Option<Plan>,
@@ -40,6 +48,9 @@ impl View {
             settings: Settings::default(),
             environment: Environment::default(),
             name: "pelage".into(),
+            hook_bindings: None,
+            jitter: Vec2::ZERO,
+            history: History::default(),
             renderer: renderer.clone(),
             buffers: Buffers::new(&renderer.0.device),
             profiler: Profiler::default(),
@@ -57,11 +68,21 @@ impl View {
         camera: &Camera,
     ) -> Result<()> {
         puffin::profile_scope!("pelage prepare", &self.name);
-        let (shared, method) = (&*self.renderer.0, self.settings.method);
+        let (shared, method) = (&*self.renderer.0, self.effective_settings().method);
         let culled_for = self.culled_for.filter(|_| self.settings.freeze).unwrap_or(*camera);
-        let (view, entries_each) = self.uniform(&culled_for, crowd)?;
-        let (drawn, _) = self.uniform(camera, crowd)?;
-        crowd.upload();
+        let (mut view, entries_each) = self.uniform(&culled_for, crowd)?;
+        let (mut drawn, _) = self.uniform(camera, crowd)?;
+        let hooked = shared.hook_layout.is_some();
+        ensure!(
+            hooked == self.hook_bindings.is_some(),
+            "a view needs hook_bindings if, and only if, its hooks have a layout"
+        );
+        self.history.advance(&mut drawn, crowd.show());
+        if shared.edges == Edges::Opaque && !shared.target.is_shadow() {
+            let (shells, dither) = self.history.shifts();
+            view.shell_shift = if self.settings.shell_shift { shells } else { 0.0 };
+            (drawn.shell_shift, drawn.dither_shift) = (view.shell_shift, dither);
+        }
         self.buffers.reserve(&shared.device, &view, entries_each);
         shared.queue.write_buffer(&self.buffers.cull_uniform, 0, &view.bytes());
         shared.queue.write_buffer(&self.buffers.draw_uniform, 0, &drawn.bytes());
@@ -74,19 +95,20 @@ impl View {
             (Purpose::Budget, has_budget),
         ];
         let purposes = needs.into_iter().filter_map(|(purpose, needed)| needed.then_some(purpose)).collect();
-        let plan = self.plan.insert(Plan {
+        let plan = Plan {
             size: camera.size,
             creatures: view.creature_count,
             draws: draws(crowd, method, view.mirrored != 0),
             has_outer_shells,
             bindings: self.buffers.bind(shared, &crowd.arrays, purposes),
+            hook_bindings: self.hook_bindings.clone(),
             vertices: crowd.arrays.vertices.buffer.clone(),
             indices: crowd.arrays.indices.buffer.clone(),
             crowd_bytes: crowd.gpu_bytes(),
-        });
-        (self.culled_for, self.debug_view) = (Some(culled_for), self.settings.debug_view);
+        };
+        (self.culled_for, self.debug_view) = (Some(culled_for), self.effective_settings().debug_view);
 
-        let frame = Frame { shared, buffers: &self.buffers, plan };
+        let frame = Frame { shared, buffers: &self.buffers, plan: self.plan.insert(plan) };
         self.profiler.begin_frame();
         frame.cull(encoder, self.profiler.timers());
         if self.debug_view == Some(DebugView::Overdraw) {
@@ -97,20 +119,17 @@ impl View {
 
     /// The shaders' view of a camera and a crowd, and the most entries that one creature can need.
     fn uniform(&self, camera: &Camera, crowd: &Crowd) -> Result<(gpu::View, u32)> {
-        let shared = &self.renderer.0;
-        let mut view = uniform(shared.target, camera, &self.environment, &self.settings)?;
+        let (shared, settings) = (&self.renderer.0, self.effective_settings());
+        let mut view = uniform(shared.target, camera, &self.environment, &settings)?;
+        ensure!(self.jitter.is_finite(), "jitter must be finite, not {}", self.jitter);
+        view.jitter = self.jitter * Vec2::new(2.0, -2.0) / view.size;
+        view.deform_margin = shared.deform_margin;
         view.creature_count = crowd.creature_count() as u32;
         view.batch_count = BATCHES_PER_LEVEL * crowd.arrays.levels.len() as u32;
 
         let room = largest_binding(&shared.device) as usize;
-        let longest_side = shared.device.limits().max_texture_dimension_2d;
-        within_limit(
-            "pixels along a side of the camera",
-            camera.size.max_element() as usize,
-            longest_side as usize,
-        )?;
         within_limit("outer_triangles", view.triangle_room as usize, room / size_of::<[u32; 3]>())?;
-        if !self.settings.method.uses_plain_shells() {
+        if !settings.method.uses_plain_shells() {
             return Ok((view, 1));
         }
         // A plain shell is an entry of its own, so a vast crowd gets fewer.
@@ -119,17 +138,40 @@ impl View {
         Ok((gpu::View { most_shells: entries_each.saturating_sub(1), ..view }, entries_each))
     }
 
+    /// Only bodies cast shadows.
+    fn effective_settings(&self) -> Settings {
+        let shadow = Settings { method: Method::Bare, debug_view: None, ..self.settings };
+        if self.renderer.0.target.is_shadow() { shadow } else { self.settings }
+    }
+
+    /// Makes the next frame's motion vectors zero. Call it when the camera cuts.
+    pub fn cut(&mut self) {
+        self.history.forget();
+    }
+
     fn frame(&self) -> Option<Frame<'_>> {
         Some(Frame { shared: &self.renderer.0, buffers: &self.buffers, plan: self.plan.as_ref()? })
     }
 
     fn output(&self) -> Output {
-        self.debug_view.map_or(Output::Picture, DebugView::output)
+        let plain = if self.renderer.0.target.is_shadow() { Output::Depth } else { Output::Picture };
+        self.debug_view.map_or(plain, DebugView::output)
+    }
+
+    /// Writes the very depth that `draw_opaque` will, in a pass with no colour attachment or, if the target
+    /// has [`motion`](crate::Target::motion), with just that one.
+    ///
+    /// A motion vector is the way from a point's last place to this one, in texture coordinates of the viewport.
+    pub fn draw_prepass(&self, pass: &mut wgpu::RenderPass) {
+        puffin::profile_scope!("pelage draw prepass");
+        if let Some(frame) = self.frame() {
+            frame.draw_opaque(pass, frame.shared.target.motion.map_or(Output::Depth, |_| Output::Motion));
+        }
     }
 
     /// Draws bodies and the solid part of the coat, with depth. Before any `prepare`, it draws nothing.
     ///
-    /// Like `draw_blended`, it changes the pass's pipeline, bind group 0, vertex buffer 0 and index buffer.
+    /// Like `draw_blended`, it changes the pass's pipeline, bind groups 0 and 1, vertex buffer 0 and index buffer.
     pub fn draw_opaque(&self, pass: &mut wgpu::RenderPass) {
         puffin::profile_scope!("pelage draw opaque");
         if let Some(frame) = self.frame() {
@@ -140,8 +182,8 @@ impl View {
     /// Blends the soft outlines, testing depth but not writing it. Call it after all that is opaque, sky included.
     pub fn draw_blended(&self, pass: &mut wgpu::RenderPass) {
         puffin::profile_scope!("pelage draw blended");
-        if let Some(frame) = self.frame() {
-            frame.draw_blended(pass, self.output());
+        if let Some(frame) = self.frame().filter(|frame| frame.shared.edges != Edges::Opaque) {
+            frame.draw_outer_shells(pass, self.output());
         }
         if self.debug_view == Some(DebugView::Overdraw) {
             self.profiler.draw_heat_map(pass);

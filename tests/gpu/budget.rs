@@ -100,7 +100,7 @@ fn with_a_still_camera_detail_settles_and_stays_still() {
         }
     }
     rig.view.settings.budget = Budget::default();
-    assert_eq!(rig.count(&down_the_lane(0.0)), herd().count(&down_the_lane(0.0)));
+    crate::pictures::assert_alike(&rig.draw(&down_the_lane(0.0)), &herd().draw(&down_the_lane(0.0)), 0.0);
 }
 
 #[test]

@@ -63,7 +63,10 @@ fn a_bad_camera_or_setting_is_named() {
     assert_refused(prepare(close(), Settings { outer_triangles: u32::MAX, ..good }, 0.0), "outer_triangles");
 
     let renderer = |target| Renderer::new(&GPU.device, &GPU.queue, target).map(drop);
-    assert_refused(renderer(Target { color: TextureFormat::R32Uint, ..Canvas::TARGET }), "R32Uint");
+    assert_refused(
+        renderer(Target::new(TextureFormat::R32Uint, TextureFormat::Depth32Float)),
+        "the device refused",
+    );
     assert_refused(
         renderer(Target { depth: TextureFormat::R8Unorm, ..Canvas::TARGET }),
         "not a depth format",

@@ -23,7 +23,7 @@ pub struct Scene {
     /// What surrounds the creatures.
     pub stage: Surroundings,
     /// The creatures.
-    #[serde(rename = "herd")]
+    #[serde(rename = "herd", deserialize_with = "values::herds")]
     pub herds: Vec<Herd>,
     /// What its paths are relative to.
     #[serde(skip)]
@@ -54,8 +54,7 @@ pub struct Surroundings {
     pub background: Vec3,
     /// Whether there is a floor at y = 0.
     pub ground: bool,
-    /// Must be false: the stage casts no shadows.
-    #[serde(deserialize_with = "values::unavailable")]
+    /// Whether the sun casts shadows.
     pub shadows: bool,
     /// The wind's strength.
     #[serde(deserialize_with = "finite")]
@@ -117,7 +116,9 @@ impl Scene {
                 ..Self::default()
             });
         }
-        Ok(Self { folder: path.parent().unwrap_or(path).into(), ..read_toml(path)? })
+        let scene = Self { folder: path.parent().unwrap_or(path).into(), ..read_toml(path)? };
+        ensure!(!scene.herds.is_empty(), "{} has no [[herd]] table", path.display());
+        Ok(scene)
     }
 }
 

@@ -1,8 +1,13 @@
 //! Range checks made while a file is parsed, so that the error shows the value's line.
 
+use std::ops::RangeInclusive;
+
 use glam::{Vec3, Vec4};
-use serde::de::Error;
+use serde::de::value::SeqAccessDeserializer;
+use serde::de::{Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
+
+use super::Herd;
 
 /// As many creatures as a crowd holds.
 const MAX_COUNT: usize = 1 << 20;
@@ -18,10 +23,10 @@ fn checked<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
 /// Exactly `N` finite numbers. Read straight into an array, a longer list would lose its end unseen.
 fn numbers<'de, D: Deserializer<'de>, const N: usize>(
     input: D,
-    least: f32,
+    range: RangeInclusive<f32>,
     expected: &str,
 ) -> Result<[f32; N], D::Error> {
-    let holds = |list: &Vec<f32>| list.len() == N && list.iter().all(|x| (least..=f32::MAX).contains(x));
+    let holds = |list: &Vec<f32>| list.len() == N && list.iter().all(|x| range.contains(x));
     checked(input, holds, expected).map(|list| std::array::from_fn(|i| list[i]))
 }
 
@@ -44,11 +49,11 @@ pub fn count<'de, D: Deserializer<'de>, const LEAST: usize>(input: D) -> Result<
 }
 
 pub fn point<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Vec3>, D::Error> {
-    numbers(input, f32::MIN, "three finite numbers: x, y and z").map(|xyz| Some(xyz.into()))
+    numbers(input, f32::MIN..=f32::MAX, "three finite numbers: x, y and z").map(|xyz| Some(xyz.into()))
 }
 
 pub fn color<'de, D: Deserializer<'de>>(input: D) -> Result<Vec3, D::Error> {
-    numbers(input, 0.0, "three numbers from 0 up: red, green and blue").map(Vec3::from)
+    numbers(input, 0.0..=1.0, "three numbers from 0 to 1: red, green and blue").map(Vec3::from)
 }
 
 pub fn places<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Vec<Vec4>>, D::Error> {
@@ -57,7 +62,7 @@ pub fn places<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Vec<Vec4>>, 
     struct Place(#[serde(deserialize_with = "place")] Vec4);
 
     fn place<'de, D: Deserializer<'de>>(input: D) -> Result<Vec4, D::Error> {
-        numbers(input, f32::MIN, "four finite numbers: x, y, z and yaw").map(Vec4::from)
+        numbers(input, f32::MIN..=f32::MAX, "four finite numbers: x, y, z and yaw").map(Vec4::from)
     }
     Ok(Some(Vec::deserialize(input)?.into_iter().map(|Place(place)| place).collect()))
 }
@@ -67,6 +72,19 @@ pub fn clip<'de, D: Deserializer<'de>>(input: D) -> Result<Option<String>, D::Er
     Ok(Some(value.as_str().map_or_else(|| value.to_string(), Into::into)))
 }
 
-pub fn unavailable<'de, D: Deserializer<'de>>(input: D) -> Result<bool, D::Error> {
-    checked(input, |on: &bool| !on, "false: this version cannot draw that")
+/// A lone `[herd]` is an easy slip, and the parser's own words for it are no help.
+pub fn herds<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<Herd>, D::Error> {
+    struct Herds;
+    impl<'de> Visitor<'de> for Herds {
+        type Value = Vec<Herd>;
+
+        fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+            formatter.write_str("[[herd]] tables, in double brackets")
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, herds: A) -> Result<Vec<Herd>, A::Error> {
+            Vec::deserialize(SeqAccessDeserializer::new(herds))
+        }
+    }
+    input.deserialize_seq(Herds)
 }

@@ -33,8 +33,9 @@ impl Plot {
         let at = |share: f32| sorted.get((share * sorted.len() as f32) as usize).copied().unwrap_or_default();
         ui.horizontal(|ui| {
             ui.label(self.name);
-            let median = RichText::new(format!("{:.1} {}", at(0.5), self.unit)).monospace().color(self.color);
-            flush_right(ui, |ui| _ = ui.label(median).on_hover_text("The median"));
+            let lately = self.values.iter().take(8).sum::<f32>() / self.values.len().clamp(1, 8) as f32;
+            let lately = RichText::new(format!("{lately:.1} {}", self.unit)).monospace().color(self.color);
+            flush_right(ui, |ui| _ = ui.label(lately).on_hover_text("The mean of the last eight frames"));
         });
         // Scaled to the usual values, since one hitch would flatten them.
         self.draw(ui, (1.5 * at(0.9)).ceil().max(1.0));

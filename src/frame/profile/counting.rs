@@ -11,12 +11,12 @@ use wgpu::{BindingResource, BufferUsages, TextureUsages};
 
 use super::overdraw::PendingOverdraw;
 use crate::crowd::array::new_buffer;
-use crate::frame::buffers::bind_group;
 use crate::frame::pipelines::{COUNTS_FORMAT, Output, State, depth_test};
 use crate::frame::plan::Frame;
 use crate::frame::readback::Readback;
-use crate::frame::renderer::{Shared, compute_pipeline, module};
+use crate::frame::renderer::Shared;
 use crate::frame::{gpu, shaders};
+use crate::plumbing::{bind_group, compute_pipeline, module};
 
 pub(super) struct Counting {
     add_up: wgpu::ComputePipeline,
@@ -34,6 +34,12 @@ struct Textures {
 impl Counting {
     pub fn new(shared: &Shared, size: UVec2) -> Self {
         let module = module(&shared.device, "pelage overdraw", shaders::overdraw());
+        // In a G-buffer, only the first attachment is painted.
+        let target = |(index, format): (usize, &Option<wgpu::TextureFormat>)| {
+            let write_mask = if index == 0 { wgpu::ColorWrites::ALL } else { wgpu::ColorWrites::empty() };
+            Some(wgpu::ColorTargetState { write_mask, ..(*format)?.into() })
+        };
+        let targets: Vec<_> = shared.target.colors().iter().enumerate().map(target).collect();
         let heat_map = shared.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some("pelage heat map"),
             layout: None,
@@ -48,18 +54,18 @@ impl Counting {
                 depth_compare: Some(wgpu::CompareFunction::Always),
                 ..depth_test(shared.target)
             }),
-            multisample: Default::default(),
+            multisample: wgpu::MultisampleState { count: shared.target.samples, ..Default::default() },
             fragment: Some(wgpu::FragmentState {
                 module: &module,
                 entry_point: None,
                 compilation_options: Default::default(),
-                targets: &[Some(shared.target.color.into())],
+                targets: &targets,
             }),
             multiview_mask: None,
             cache: None,
         });
         let textures = Textures::new(shared, size, &heat_map);
-        Self { add_up: compute_pipeline(&shared.device, &module, "add_up"), heat_map, textures }
+        Self { add_up: compute_pipeline(&shared.device, &module, "add_up", None), heat_map, textures }
     }
 
     pub fn resize(&mut self, shared: &Shared, size: UVec2) {
@@ -88,11 +94,11 @@ impl Counting {
             }),
             ..Default::default()
         });
-        frame.draw_opaque(&mut pass, Output::Counts);
-        frame.draw_blended(&mut pass, Output::Counts);
+        frame.draw_batches(&mut pass, Output::Counts);
+        frame.draw_outer_shells(&mut pass, Output::Counts);
         // A discarded fragment cannot count itself, nor could it be kept without writing depth.
         if frame.plan.draws.iter().any(|draw| draw.state == State::PlainShells) {
-            frame.draw_opaque(&mut pass, Output::Discards);
+            frame.draw_batches(&mut pass, Output::Discards);
         }
     }
 

@@ -135,8 +135,10 @@ impl Profiler {
     }
 
     fn counting(&mut self, frame: Frame) -> &Counting {
-        let counting = self.counting.get_or_insert_with(|| Counting::new(frame.shared, frame.plan.size));
-        counting.resize(frame.shared, frame.plan.size);
+        let size =
+            frame.plan.size.min(glam::UVec2::splat(frame.shared.device.limits().max_texture_dimension_2d));
+        let counting = self.counting.get_or_insert_with(|| Counting::new(frame.shared, size));
+        counting.resize(frame.shared, size);
         counting
     }
 }
