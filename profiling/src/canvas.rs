@@ -2,7 +2,8 @@
 
 use anyhow::{Context, Result, ensure};
 use glam::{UVec2, Vec3};
-use image::RgbImage;
+use image::buffer::ConvertBuffer;
+use image::{RgbImage, RgbaImage};
 use pelage::{Pass, Target, View};
 use wgpu::{TextureFormat, TextureUsages};
 
@@ -28,22 +29,9 @@ impl Canvas {
             size.min_element() >= 1 && size.max_element() <= most,
             "each side must be from 1 to {most} pixels"
         );
-        let texture = |format, usage| {
-            let descriptor = wgpu::TextureDescriptor {
-                label: Some("canvas"),
-                size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
-                mip_level_count: 1,
-                sample_count: 1,
-                dimension: wgpu::TextureDimension::D2,
-                format,
-                usage: usage | TextureUsages::RENDER_ATTACHMENT,
-                view_formats: &[format.remove_srgb_suffix()],
-            };
-            gpu.device.create_texture(&descriptor).create_view(&Default::default())
-        };
         Ok(Self {
-            color: texture(COLOR, TextureUsages::COPY_SRC | TextureUsages::TEXTURE_BINDING),
-            depth: texture(Self::TARGET.depth, TextureUsages::empty()),
+            color: texture(gpu, size, COLOR, 1, TextureUsages::COPY_SRC | TextureUsages::TEXTURE_BINDING),
+            depth: texture(gpu, size, Self::TARGET.depth, 1, TextureUsages::empty()),
         })
     }
 
@@ -105,22 +93,28 @@ impl Canvas {
     /// Waits for the picture, in sRGB.
     pub fn read(&self, gpu: &Gpu) -> Result<RgbImage> {
         let texture = self.color.texture();
-        let (width, height) = (texture.width(), texture.height());
-        let stride = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("picture"),
-            size: u64::from(stride) * u64::from(height),
-            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
-            mapped_at_creation: false,
-        });
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
-        let mut encoder = gpu.encoder();
-        let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
-        encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
-        encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., drop);
-        gpu.finish(encoder)?;
-        let bytes = buffer.get_mapped_range(..).context("the GPU did not return the picture")?;
-        let channel = |x, y, channel| bytes[(y * stride + 4 * x + channel) as usize];
-        Ok(RgbImage::from_fn(width, height, |x, y| [0, 1, 2].map(|c| channel(x, y, c)).into()))
+        let picture = RgbaImage::from_raw(texture.width(), texture.height(), gpu.read(texture)?);
+        Ok(picture.context("the picture is short")?.convert())
     }
+}
+
+/// A render attachment, with any further `usage`.
+pub fn texture(
+    gpu: &Gpu,
+    size: UVec2,
+    format: TextureFormat,
+    samples: u32,
+    usage: TextureUsages,
+) -> wgpu::TextureView {
+    let descriptor = wgpu::TextureDescriptor {
+        label: Some("attachment"),
+        size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: samples,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: usage | TextureUsages::RENDER_ATTACHMENT,
+        view_formats: &[format.remove_srgb_suffix()],
+    };
+    gpu.device.create_texture(&descriptor).create_view(&Default::default())
 }

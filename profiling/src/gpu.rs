@@ -1,11 +1,12 @@
 //! A device without a window.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 use anyhow::{Context, Result};
 use pelage::{Counters, Renderer, View};
 
 use crate::Canvas;
+use crate::sun::Shadowing;
 
 const NO_ADAPTER: &str = "no GPU adapter was found. Without a GPU, install a software driver \
     (Debian and Ubuntu: mesa-vulkan-drivers), or put scripts/with-gpu before the command to have that done";
@@ -22,6 +23,7 @@ pub struct Gpu {
     pub renderer: Renderer,
     /// Without it, one thread's poll could return while another's is still running its callbacks.
     polling: Mutex<()>,
+    shadowing: OnceLock<Shadowing>,
 }
 
 impl Gpu {
@@ -52,7 +54,14 @@ impl Gpu {
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))?;
         let renderer = Renderer::new(&device, &queue, Canvas::TARGET)?;
         Ok((
-            Self { adapter: adapter.get_info().name, device, queue, renderer, polling: Mutex::default() },
+            Self {
+                adapter: adapter.get_info().name,
+                device,
+                queue,
+                renderer,
+                polling: Mutex::default(),
+                shadowing: OnceLock::new(),
+            },
             adapter,
         ))
     }
@@ -68,6 +77,31 @@ impl Gpu {
         self.queue.submit([encoder.finish()]);
         self.device.poll(wgpu::PollType::wait_indefinitely())?;
         Ok(())
+    }
+
+    pub(crate) fn shadowing(&self) -> &Shadowing {
+        self.shadowing.get_or_init(|| Shadowing::new(&self.device, &self.queue))
+    }
+
+    /// Waits for a texture's rows, packed tightly.
+    pub fn read(&self, texture: &wgpu::Texture) -> Result<Vec<u8>> {
+        let row = texture.width()
+            * texture.format().block_copy_size(None).context("the format cannot be copied")?;
+        let stride = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("picture"),
+            size: u64::from(stride) * u64::from(texture.height()),
+            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
+            mapped_at_creation: false,
+        });
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
+        let mut encoder = self.encoder();
+        let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
+        encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
+        encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., drop);
+        self.finish(encoder)?;
+        let bytes = buffer.get_mapped_range(..).context("the GPU did not return the picture")?;
+        Ok(bytes.chunks(stride as usize).flat_map(|padded| &padded[..row as usize]).copied().collect())
     }
 
     /// Waits for the counters of the view's last frame.

@@ -8,8 +8,10 @@ pub mod profile;
 pub mod render;
 pub mod scene;
 mod stage;
+mod sun;
 pub mod viewer;
 
-pub use canvas::Canvas;
+pub use canvas::{Canvas, texture};
 pub use gpu::Gpu;
 pub use stage::Stage;
+pub use sun::Sun;

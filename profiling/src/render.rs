@@ -105,7 +105,7 @@ pub fn shoot(
 
 pub(crate) fn draw(gpu: &Gpu, stage: &mut Stage, canvas: &Canvas, camera: &Camera) -> Result<()> {
     let mut encoder = gpu.encoder();
-    stage.view.prepare(&mut encoder, &mut stage.crowd, camera)?;
+    stage.prepare(&mut encoder, camera)?;
     canvas.draw(&mut encoder, &stage.view, stage.scene.stage.background);
     gpu.finish(encoder)
 }

@@ -11,12 +11,14 @@ use pelage::{
     View,
 };
 
-use crate::Gpu;
 use crate::scene::{Herd, Scene, load_model};
+use crate::{Gpu, Sun};
 
 const NEAR_PLANE: f32 = 0.01;
 /// Where the camera stands by default, seen from its target.
 const VIEWPOINT: Vec3 = Vec3::new(0.25, 0.3, 1.0);
+/// How far shadows reach from the target, as a multiple of the eye's distance.
+const SHADOW_REACH: f32 = 2.5;
 const DEFAULT_POSES: usize = 16;
 
 /// Models as they were loaded, by the scene's folder joined with their name.
@@ -30,6 +32,8 @@ pub struct Stage {
     pub crowd: Crowd,
     /// The view that draws them.
     pub view: View,
+    /// What casts the shadows, if the scene had any when the stage was set.
+    pub sun: Option<Sun>,
     /// How many creatures the herds have.
     pub creatures: usize,
     /// What the model loader had to say.
@@ -57,10 +61,12 @@ impl Stage {
 
     /// Like `new`, but it loads only what `models` lacks, and adds that.
     pub(crate) fn with_models(gpu: &Gpu, scene: &Scene, models: &mut Models) -> Result<Self> {
+        let (sun, shadowed) = scene.stage.shadows.then(|| Sun::new(gpu)).unzip();
         let mut stage = Self {
             scene: scene.clone(),
             crowd: Crowd::new(&gpu.device, &gpu.queue),
-            view: View::new(&gpu.renderer),
+            view: shadowed.unwrap_or_else(|| View::new(&gpu.renderer)),
+            sun,
             creatures: 0,
             warnings: Vec::new(),
             coats: Vec::new(),
@@ -171,6 +177,8 @@ impl Stage {
         puffin::profile_function!();
         self.view.environment.time = time;
         self.view.environment.wind = self.scene.stage.wind;
+        self.view.environment.fog = self.scene.stage.background;
+        self.view.environment.fog_distance = self.scene.stage.fog.unwrap_or(f32::INFINITY);
         for Animation { skeleton, clip, poses } in &self.animations {
             for (index, &pose) in poses.iter().enumerate() {
                 let phase = clip.duration() * index as f32 / poses.len() as f32;
@@ -180,13 +188,34 @@ impl Stage {
         Ok(())
     }
 
+    /// Records the shadow pass, if there is one, and the cull for `camera`.
+    pub fn prepare(&mut self, encoder: &mut wgpu::CommandEncoder, camera: &Camera) -> Result<()> {
+        // Shadows reach a little past what the camera looks at, or over all the creatures if that is less.
+        let (eye, target) = self.eye_and_target(1.0);
+        let (around_target, (center, radius)) =
+            ((target, SHADOW_REACH * eye.distance(target)), self.extent());
+        let ball = if self.bounds.is_some() && 2.0 * radius < around_target.1 {
+            (center, 2.0 * radius)
+        } else {
+            around_target
+        };
+        if let Some(sun) = &mut self.sun {
+            sun.cast(encoder, &mut self.crowd, self.view.environment.to_sun, ball)?;
+        }
+        Ok(self.view.prepare(encoder, &mut self.crowd, camera)?)
+    }
+
+    fn eye_and_target(&self, aspect: f32) -> (Vec3, Vec3) {
+        let (center, radius) = self.extent();
+        let target = self.scene.camera.target.unwrap_or(center);
+        let narrowest = ((self.scene.camera.fov.to_radians() / 2.0).tan() * aspect.min(1.0)).atan();
+        (self.scene.camera.eye.unwrap_or(target + VIEWPOINT.normalize() * radius / narrowest.sin()), target)
+    }
+
     /// The scene's camera, for a picture of `size` pixels.
     pub fn camera(&self, size: UVec2) -> Result<Camera> {
-        let (center, radius) = self.extent();
         let (fov, aspect) = (self.scene.camera.fov.to_radians(), size.x as f32 / size.y as f32);
-        let target = self.scene.camera.target.unwrap_or(center);
-        let narrowest = ((fov / 2.0).tan() * aspect.min(1.0)).atan();
-        let eye = self.scene.camera.eye.unwrap_or(target + VIEWPOINT.normalize() * radius / narrowest.sin());
+        let (eye, target) = self.eye_and_target(aspect);
         ensure!(eye != target, "the camera's eye and target must be apart");
         let straight_down = (target - eye).normalize().y.abs() > 0.9999;
         Ok(Camera {

@@ -123,6 +123,7 @@ fn bad_input_exits_1_and_names_the_cause() {
         ("coat = \"gone.toml\"", &["cannot read gone.toml"]),
         ("clip = \"Fly\"", &["\"Fly\"", "\"Walk\"", "\"Run\"", "\"Idle\""]),
         ("height = nan", &["line 7", "above 0"]),
+        ("[stage]\nbackground = [128, 200, 255]", &["line 8", "from 0 to 1"]),
         ("poses = 0", &["line 7", "from 1"]),
         ("at = [[0, 0, 0]]", &["line 7", "x, y, z and yaw"]),
         ("at = [[0, 0, 0, 0]]", &["not both"]),
@@ -133,6 +134,8 @@ fn bad_input_exits_1_and_names_the_cause() {
         assert!(words.iter().all(|word| message.contains(word)), "{line}: {message}");
     }
     let folder = Folder::with_scene(PACK);
+    assert!(Folder::with_scene("[herd]\nmodel = \"fox\"").run(SMALL, 1).contains("[[herd]]"));
+    assert!(Folder::with_scene("").run(SMALL, 1).contains("no [[herd]]"));
     assert!(folder.run("render gone.toml", 1).contains("cannot read gone.toml"));
     assert!(folder.run("render scene.toml -o gone/out.png", 1).contains("gone/out.png"));
     assert!(folder.run("render scene.toml --stats scene.toml", 1).contains("overwrite"));

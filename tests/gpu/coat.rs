@@ -91,3 +91,15 @@ fn a_flat_carpet_does_not_repeat_with_the_patterns_tile() {
         assert!(difference(&here, &rig.draw(&camera)) > 0.5);
     }
 }
+
+#[test]
+fn a_sparse_coat_keeps_its_long_strands() {
+    let (mut rig, _) = Rig::with(&ball(0.1), Coat { density: 60.0, thickness: 0.2, ..STRAIGHT });
+    let [ours, truth] = [Method::Adaptive, Method::Reference].map(|method| {
+        let picture = rig.draw_as(method, &orthographic(Vec3::ZERO, 0.4));
+        // Light from beyond a third of the fur's length.
+        let outside = |&(x, y): &(u32, u32)| (x as f32 - 160.0).hypot(y as f32 - 120.0) > 80.0;
+        covered(&picture).filter(outside).map(|at| linear(&picture[at]).x).sum::<f32>()
+    });
+    assert!((0.4..1.5).contains(&(ours / truth)), "{ours} against {truth}");
+}

@@ -52,3 +52,15 @@ fn with_too_little_room_for_triangles_the_farthest_creatures_lose_theirs() {
     let [thinned, full] = [&cut, &whole].map(|picture| covered(&half(picture, 360)).count());
     assert!(thinned < full && thinned > full * 3 / 4);
 }
+
+#[test]
+fn when_too_many_are_the_same_size_a_share_of_them_keep_their_outer_shells() {
+    let (mut rig, id) = Rig::with(&painted_ball(0.02, 6, |_| [1.0; 4]), Coat::PLUSH);
+    for total in [600, 20_000] {
+        while rig.crowd.creature_count() < total {
+            rig.crowd.add_creature(rig.crowd.creature(id).unwrap()).unwrap();
+        }
+        let near = total as u32 - rig.count(&orthographic(Vec3::ZERO, 0.5)).shells[0];
+        assert!((220..=512).contains(&near), "{near} of {total}");
+    }
+}

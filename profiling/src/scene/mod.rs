@@ -56,6 +56,9 @@ pub struct Surroundings {
     pub ground: bool,
     /// Whether the sun casts shadows.
     pub shadows: bool,
+    /// The distance in metres at which fog, of the background's colour, hides half.
+    #[serde(deserialize_with = "positive")]
+    pub fog: Option<f32>,
     /// The wind's strength.
     #[serde(deserialize_with = "finite")]
     pub wind: f32,
@@ -98,7 +101,7 @@ impl Default for Camera {
 
 impl Default for Surroundings {
     fn default() -> Self {
-        Self { background: Vec3::new(0.1, 0.2, 0.12), ground: false, shadows: false, wind: 0.0 }
+        Self { background: Vec3::new(0.1, 0.2, 0.12), ground: false, shadows: false, fog: None, wind: 0.0 }
     }
 }
 

@@ -86,7 +86,12 @@ impl Document {
 
     /// The view stays, and with it the user's settings and any frame that it has culled.
     fn show(&mut self, mut stage: Stage) {
-        std::mem::swap(&mut stage.view, &mut self.stage.view);
+        stage.view.settings = self.stage.view.settings;
+        // Shadows take other pipelines, so turning them on or off takes a new view.
+        if stage.sun.is_some() == self.stage.sun.is_some() {
+            std::mem::swap(&mut stage.view, &mut self.stage.view);
+            std::mem::swap(&mut stage.sun, &mut self.stage.sun);
+        }
         self.stage = stage;
     }
 

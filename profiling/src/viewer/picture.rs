@@ -80,7 +80,7 @@ impl Picture {
         if self.is_too_heavy() || std::mem::replace(&mut self.method, settings.method) != settings.method {
             stage.view.settings.debug_view.take_if(|view| *view == DebugView::Overdraw);
         }
-        let prepared = stage.view.prepare(&mut encoder, &mut stage.crowd, &camera);
+        let prepared = stage.prepare(&mut encoder, &camera);
         stage.view.settings = settings;
         prepared?;
         self.culled = Some((stage.view.read_counters(&mut encoder), size));
