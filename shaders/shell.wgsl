@@ -91,6 +91,5 @@ fn outer_shell(@builtin(vertex_index) index: u32) -> Shell {
 @vertex
 fn plain_shell(vertex: Vertex, @builtin(instance_index) instance: u32) -> Shell {
     let entry = entries[first_entry + instance];
-    let shell = f32(entry.detail) + select(0.0, view.shell_shift, entry.detail > 0);
-    return lift(site(entry, vertex), shell / max(entry.shells, 1.0));
+    return lift(site(entry, vertex), f32(entry.detail) / max(entry.shells, 1.0));
 }

@@ -51,9 +51,10 @@ fn stack(tuft: Tuft, coat: Coat, most_shells: f32) -> Stack {
     let presence = min(most_shells, smoothstep(SOFT_OUTLINE_PIXELS.x, SOFT_OUTLINE_PIXELS.y, pixels));
     let shells = max(min(pixels / PIXELS_PER_OUTER_SHELL, most_shells), 1.0);
     // With no outer shells, the innermost rises to make the outline itself.
-    let inner = mix(outline.y, outline.z, presence) + 0.3 * view.shell_shift * tip * presence;
+    let inner = mix(outline.y, outline.z, presence) + 0.4 * view.shell_shift * tip * presence;
     // It stays under an eye that is in the fur, since from inside it is not seen.
-    let under_eye = 0.5 * length(tuft.skin) / max(length(tuft.strand) * view.perspective, 1e-9);
+    let near = -view.planes[0].w / length(view.planes[0].xyz);
+    let under_eye = 0.5 * max(length(tuft.skin) - 2.0 * near * view.perspective, 0.0) / max(length(tuft.strand) * view.perspective, 1e-9);
     return Stack(clamp(inner, 0.0, min(outline.x, under_eye)), outline.x, shells, presence, 2.0 * rise * tuft.curvature / fanning);
 }
 
