@@ -1,6 +1,7 @@
 //! A scene brought to life: its crowd, its clips and its camera.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
@@ -78,11 +79,11 @@ impl Stage {
         let mut species = HashMap::new();
         for (index, herd) in scene.herds.iter().enumerate() {
             let mut add = || {
-                let key = (&herd.model, herd.height.map(f32::to_bits));
-                if !species.contains_key(&key) {
-                    species.insert(key, stage.add_species(herd, models)?);
-                }
-                stage.add_herd(herd, &species[&key])
+                let species = match species.entry((&herd.model, herd.height.map(f32::to_bits))) {
+                    Entry::Occupied(known) => known.into_mut(),
+                    Entry::Vacant(new) => new.insert(stage.add_species(herd, models)?),
+                };
+                stage.add_herd(herd, species)
             };
             add().with_context(|| format!("herd {}", index + 1))?;
         }

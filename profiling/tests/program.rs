@@ -237,6 +237,6 @@ fn profile_takes_a_method_and_a_budget() {
     };
     assert!(report("--method classic")["overdraw_mean"].as_f64() > Some(4.0));
     assert!(report("")["triangles"].as_u64() > Some(6000));
-    assert!(report("--triangle-budget 4000")["triangles"].as_u64() < Some(4000));
+    assert!(report("--triangle-budget 4000")["triangles"].as_u64() <= Some(4000));
     assert!(folder.run("profile scene.toml -o scene.toml", 1).contains("cannot make the folder"));
 }

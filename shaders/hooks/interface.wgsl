@@ -25,10 +25,16 @@ struct RestVertex {
     fur: f32,
 }
 
+// Without fog, the light needs no position, and that varying is dropped.
+override FOG = true;
+
 // The built-in light: a sun, a sky over a ground, and fog. Fur this rough is all but matte.
 fn daylight(surface: Surface, sun_visibility: f32) -> vec3f {
     let ambient = mix(view.ground, view.sky, 0.5 + 0.5 * surface.normal.y);
     let direct = view.sun * (max(dot(surface.normal, view.to_sun), 0.0) * sun_visibility);
-    let clear = exp2(-view.fog_density * distance(surface.position, view.eye));
-    return mix(view.fog, surface.albedo * surface.occlusion * (ambient + direct), clear);
+    let lit = surface.albedo * surface.occlusion * (ambient + direct);
+    if FOG {
+        return mix(view.fog, lit, exp2(-view.fog_density * distance(surface.position, view.eye)));
+    }
+    return lit;
 }

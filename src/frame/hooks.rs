@@ -8,14 +8,15 @@ use crate::{Error, Result};
 /// should start with `host_`, which pelage never uses.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Hooks<'a> {
-    /// Replaces the built-in light.
+    /// Replaces the built-in light and fog, which it can still call as `daylight`.
     pub lighting: Option<Lighting<'a>>,
     /// Defines `fn deform(vertex: RestVertex, parameters: vec4f) -> mat4x4f`: a transform for each vertex,
-    /// applied before its joints. It runs in vertex and compute stages.
+    /// applied before its joints. Give a shadow renderer the same one.
     pub deformation: Option<&'a str>,
     /// The farthest that `deformation` moves a vertex or a strand's tip, in the model's metres. The cull adds it.
     pub deformation_margin: f32,
     /// Of `@group(1)`, which both hooks share. Each view is given [its bind group](crate::View::hook_bindings).
+    /// Lighting needs its entries visible to the fragment stage, and deformation to the vertex and compute stages.
     pub layout: Option<&'a wgpu::BindGroupLayout>,
 }
 

@@ -75,7 +75,7 @@ impl Output {
 }
 
 impl Shared {
-    pub(super) fn compile(&self, state: State, output: Output) -> wgpu::RenderPipeline {
+    pub(super) fn compile(&self, state: State, output: Output, fog: bool) -> wgpu::RenderPipeline {
         let (vertex, fragment) = state.entry_points();
         let (outer, counting) =
             (state == State::OuterShells, matches!(output, Output::Counts | Output::Discards));
@@ -87,7 +87,12 @@ impl Shared {
             () if dithered => Fragment::Masked,
             () => Fragment::Color,
         });
-        let constants = [("OUTPUT", output as u32), ("DITHERED", dithered.into()), ("SAMPLES", samples)];
+        let constants = [
+            ("OUTPUT", output as u32),
+            ("DITHERED", dithered.into()),
+            ("SAMPLES", samples),
+            ("FOG", fog.into()),
+        ];
         let constants = constants.map(|(name, value)| (name, f64::from(value)));
         let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
         let vertices = [Some(wgpu::VertexBufferLayout {

@@ -17,6 +17,7 @@ pub(super) struct Plan {
     pub creatures: u32,
     pub draws: Vec<Draw>,
     pub has_outer_shells: bool,
+    pub fog: bool,
     pub bindings: Bindings,
     pub hook_bindings: Option<wgpu::BindGroup>,
     pub vertices: wgpu::Buffer,
@@ -103,7 +104,7 @@ impl Frame<'_> {
         pass.set_vertex_buffer(0, self.plan.vertices.slice(..));
         pass.set_index_buffer(self.plan.indices.slice(..), wgpu::IndexFormat::Uint32);
         for draws in self.plan.draws.chunk_by(|a, b| a.state == b.state) {
-            pass.set_pipeline(&self.shared.pipeline(draws[0].state, output));
+            pass.set_pipeline(&self.shared.pipeline(draws[0].state, output, self.plan.fog));
             for draw in draws {
                 pass.set_bind_group(0, &self.plan.bindings.draw, &[draw.offset]);
                 let arguments = u64::from(draw.offset) + offset_of!(gpu::Batch, index_count) as u64;
@@ -115,7 +116,7 @@ impl Frame<'_> {
     pub fn draw_outer_shells(self, pass: &mut wgpu::RenderPass, output: Output) {
         if self.plan.has_outer_shells {
             self.bind_hooks(pass);
-            pass.set_pipeline(&self.shared.pipeline(State::OuterShells, output));
+            pass.set_pipeline(&self.shared.pipeline(State::OuterShells, output, self.plan.fog));
             pass.set_bind_group(0, &self.plan.bindings.draw, &[0]);
             pass.set_index_buffer(self.buffers.stream.slice(..), wgpu::IndexFormat::Uint32);
             pass.draw_indexed_indirect(&self.buffers.tally, offset_of!(gpu::Tally, outer_draw) as u64);

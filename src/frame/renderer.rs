@@ -32,7 +32,7 @@ pub(super) struct Shared {
     cull_module: OnceLock<wgpu::ShaderModule>,
     draw_modules: [OnceLock<wgpu::ShaderModule>; 3],
     stages: [OnceLock<wgpu::ComputePipeline>; STAGES.len()],
-    states: Mutex<HashMap<(State, Output), wgpu::RenderPipeline>>,
+    states: Mutex<HashMap<(State, Output, bool), wgpu::RenderPipeline>>,
 }
 
 impl Renderer {
@@ -95,14 +95,14 @@ impl Shared {
     /// Default settings must not stall the first frame. The rest is compiled if it is used.
     fn compile_defaults(&self) {
         if self.target.is_shadow() {
-            self.pipeline(State::Skin, Output::Depth);
+            self.pipeline(State::Skin, Output::Depth, false);
         } else {
             for state in [State::InnerShell, State::DistantShell, State::OuterShells] {
-                self.pipeline(state, Output::Picture);
+                self.pipeline(state, Output::Picture, false);
             }
         }
         if self.target.motion.is_some() {
-            self.pipeline(State::InnerShell, Output::Motion);
+            self.pipeline(State::InnerShell, Output::Motion, false);
         }
         // With hooks, a budget's stages may pass the device's limits, and only now can that be an error.
         let eager = |&index: &usize| STAGES[index].purpose != Purpose::Budget || self.binds_hooks(index);
@@ -126,9 +126,10 @@ impl Shared {
         })
     }
 
-    pub fn pipeline(&self, state: State, output: Output) -> wgpu::RenderPipeline {
+    pub fn pipeline(&self, state: State, output: Output, fog: bool) -> wgpu::RenderPipeline {
+        let fog = fog && output == Output::Picture;
         let mut states = self.states.lock().unwrap_or_else(PoisonError::into_inner);
-        states.entry((state, output)).or_insert_with(|| self.compile(state, output)).clone()
+        states.entry((state, output, fog)).or_insert_with(|| self.compile(state, output, fog)).clone()
     }
 
     pub fn draw_module(&self, fragment: Fragment) -> &wgpu::ShaderModule {

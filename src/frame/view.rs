@@ -100,6 +100,7 @@ impl View {
             creatures: view.creature_count,
             draws: draws(crowd, method, view.mirrored != 0),
             has_outer_shells,
+            fog: view.fog_density > 0.0,
             bindings: self.buffers.bind(shared, &crowd.arrays, purposes),
             hook_bindings: self.hook_bindings.clone(),
             vertices: crowd.arrays.vertices.buffer.clone(),
