@@ -148,9 +148,9 @@ fn an_opened_file_appears_with_its_own_camera_once_it_loads() -> Result<()> {
     let (gpu, mut document) = files.open()?;
     assert!(message(document.open(&gpu, &files.path("next.toml"))).contains("next.toml"));
     assert_eq!(document.stage.creatures, 1);
-    fs::write(files.path("next.toml"), "camera = { eye = [5, 1, 2] }\n[[herd]]\nmodel = \"fox\"")?;
+    fs::write(files.path("next.toml"), "camera = { eye = [5, 1, 2] }\n[[herd]]\nmodel = \"fox\"\ncount = 3")?;
     document.refresh(&gpu).expect("the new file is noticed")?;
-    assert_eq!(document.stage.creatures, 0);
+    assert_eq!(document.stage.creatures, 3);
     assert!(document.rig.eye().abs_diff_eq(Vec3::new(5.0, 1.0, 2.0), 1e-4));
     Ok(())
 }
