@@ -12,7 +12,8 @@ struct Shell {
     @location(2) ray_and_pixel: vec4f,
     @location(3) bend_and_height: vec4f,
     @location(4) normal_and_fur: vec4f,
-    @location(5) albedo: vec3f,
+    // Under MSAA, the centroid keeps colours within those of the corners.
+    @location(5) @interpolate(perspective, centroid) albedo: vec3f,
     // The coat's thickness, root shade and tip shade, and the model's index.
     @location(6) @interpolate(flat, either) strand: vec4f,
     @location(7) position: vec3f,
@@ -22,7 +23,7 @@ struct Shell {
     // Clip x, y and w in the view's last frame.
     @location(10) previous: vec3f,
     // A distant coat's mean shade and its contrast, a pixel's width, and the furriness.
-    @location(11) distant: vec4f,
+    @location(11) @interpolate(perspective, centroid) distant: vec4f,
 }
 
 // Everything about one vertex of one entry.

@@ -53,7 +53,8 @@ fn stack(tuft: Tuft, coat: Coat, most_shells: f32) -> Stack {
     // With no outer shells, the innermost rises to make the outline itself.
     let inner = mix(outline.y, outline.z, presence) + 0.4 * view.shell_shift * tip * presence;
     // It stays under an eye that is in the fur, since from inside it is not seen.
-    let near = -view.planes[0].w / length(view.planes[0].xyz);
+    // A mirror's near plane may be metres away, and then the eye is nowhere near the fur.
+    let near = clamp(-view.planes[0].w / length(view.planes[0].xyz), 0.0, length(tuft.strand));
     let under_eye = 0.5 * max(length(tuft.skin) - 2.0 * near * view.perspective, 0.0) / max(length(tuft.strand) * view.perspective, 1e-9);
     return Stack(clamp(inner, 0.0, min(outline.x, under_eye)), outline.x, shells, presence, 2.0 * rise * tuft.curvature / fanning);
 }

@@ -6,5 +6,10 @@ struct Fragment {
 }
 
 fn finish(fill: Fill) -> Fragment {
-    return Fragment(color_of(fill), covered_samples(fill));
+    let fragment = Fragment(color_of(fill), covered_samples(fill));
+    // Without MSAA, some back ends ignore the mask.
+    if fragment.samples == 0 {
+        discard;
+    }
+    return fragment;
 }

@@ -67,6 +67,10 @@ impl Crowd {
         self.count_users(&creature, 1)?;
         let edit = self.current_edit();
         let entry = self.creatures.get_mut(id)?;
+        // The CPU does not know where an imported creature was.
+        if old.source.is_some() {
+            entry.added = edit;
+        }
         if entry.added != edit {
             let last = &self.arrays.creatures[entry.index as usize];
             record.previous = if last.edit == edit { last.previous } else { last.world_from_model };

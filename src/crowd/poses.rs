@@ -80,8 +80,13 @@ impl Crowd {
 
     /// Makes [`import_palettes`](Self::import_palettes) fill a pose from this matrix on, or stop doing so.
     pub fn set_pose_source(&mut self, id: PoseId, first_matrix: Option<u32>) -> Result<()> {
-        let pose = &mut self.arrays.poses.edit(self.poses.get(id)?.index, 1)[0];
-        pose.source = first_matrix.unwrap_or(gpu::NONE);
+        let edit = self.current_edit();
+        let entry = self.poses.get_mut(id)?;
+        let pose = &mut self.arrays.poses.edit(entry.index, 1)[0];
+        // The CPU does not know what an imported pose was.
+        if std::mem::replace(&mut pose.source, first_matrix.unwrap_or(gpu::NONE)) != gpu::NONE {
+            (entry.added, pose.palette_edit) = (edit, 0);
+        }
         // The CPU's palette must come back with the CPU's bounds.
         self.arrays.joints.edit(pose.first_joint, pose.joint_count as usize);
         Ok(())

@@ -75,18 +75,28 @@ impl Output {
 }
 
 impl Shared {
+    /// Whether the lighting hook runs. A G-buffer takes debug views through it too.
+    fn is_lit(&self, output: Output) -> bool {
+        !matches!(output, Output::Counts | Output::Discards | Output::Depth | Output::Motion)
+    }
+
+    /// Depth passes leave the host's group out if they can, since it may hold their own attachment.
+    pub(super) fn draw_binds_hooks(&self, output: Output) -> bool {
+        self.hook_layout.is_some() && (self.is_lit(output) || self.sources.deformation.is_some())
+    }
+
     pub(super) fn compile(&self, state: State, output: Output, fog: bool) -> wgpu::RenderPipeline {
         let (vertex, fragment) = state.entry_points();
         let (outer, counting) =
             (state == State::OuterShells, matches!(output, Output::Counts | Output::Discards));
-        let prepass = matches!(output, Output::Depth | Output::Motion);
         let dithered = outer && !counting && self.edges != Edges::Blended;
         let samples = if counting { 1 } else { self.target.samples };
-        let module = self.draw_module(match () {
-            () if self.sources.gbuffer && !counting && !prepass => Fragment::GBuffer,
-            () if dithered => Fragment::Masked,
-            () => Fragment::Color,
-        });
+        let lit = self.is_lit(output);
+        let unmasked = if lit && self.sources.gbuffer { Fragment::GBuffer } else { Fragment::Color };
+        let module = self.draw_module(
+            if dithered && unmasked == Fragment::Color { Fragment::Masked } else { unmasked },
+            lit,
+        );
         let constants = [
             ("OUTPUT", output as u32),
             ("DITHERED", dithered.into()),
@@ -106,7 +116,7 @@ impl Shared {
         let cuts_out = dithered || state == State::PlainShells;
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(&format!("pelage {fragment}")),
-            layout: Some(&self.pipeline_layout(&self.draw_layout, true)),
+            layout: Some(&self.pipeline_layout(&self.draw_layout, self.draw_binds_hooks(output))),
             vertex: wgpu::VertexState {
                 module,
                 entry_point: Some(vertex),

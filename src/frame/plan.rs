@@ -20,6 +20,7 @@ pub(super) struct Plan {
     pub fog: bool,
     pub bindings: Bindings,
     pub hook_bindings: Option<wgpu::BindGroup>,
+    pub hook_offsets: Vec<u32>,
     pub vertices: wgpu::Buffer,
     pub indices: wgpu::Buffer,
     pub crowd_bytes: u64,
@@ -77,7 +78,7 @@ impl Frame<'_> {
             pass.set_pipeline(shared.stage(*index));
             pass.set_bind_group(0, bind_group, &[]);
             if shared.binds_hooks(*index) {
-                pass.set_bind_group(1, plan.hook_bindings.as_ref(), &[]);
+                pass.set_bind_group(1, plan.hook_bindings.as_ref(), &plan.hook_offsets);
             }
             match STAGES[*index].size {
                 Size::PerCreature => pass.dispatch_workgroups(plan.creatures.div_ceil(gpu::GROUP_SIZE), 1, 1),
@@ -87,8 +88,10 @@ impl Frame<'_> {
         }
     }
 
-    fn bind_hooks(self, pass: &mut wgpu::RenderPass) {
-        self.plan.hook_bindings.iter().for_each(|group| pass.set_bind_group(1, group, &[]));
+    fn bind_hooks(self, pass: &mut wgpu::RenderPass, output: Output) {
+        if self.shared.draw_binds_hooks(output) {
+            pass.set_bind_group(1, self.plan.hook_bindings.as_ref(), &self.plan.hook_offsets);
+        }
     }
 
     /// All that writes depth.
@@ -100,7 +103,7 @@ impl Frame<'_> {
     }
 
     pub fn draw_batches(self, pass: &mut wgpu::RenderPass, output: Output) {
-        self.bind_hooks(pass);
+        self.bind_hooks(pass, output);
         pass.set_vertex_buffer(0, self.plan.vertices.slice(..));
         pass.set_index_buffer(self.plan.indices.slice(..), wgpu::IndexFormat::Uint32);
         for draws in self.plan.draws.chunk_by(|a, b| a.state == b.state) {
@@ -115,7 +118,7 @@ impl Frame<'_> {
 
     pub fn draw_outer_shells(self, pass: &mut wgpu::RenderPass, output: Output) {
         if self.plan.has_outer_shells {
-            self.bind_hooks(pass);
+            self.bind_hooks(pass, output);
             pass.set_pipeline(&self.shared.pipeline(State::OuterShells, output, self.plan.fog));
             pass.set_bind_group(0, &self.plan.bindings.draw, &[0]);
             pass.set_index_buffer(self.buffers.stream.slice(..), wgpu::IndexFormat::Uint32);

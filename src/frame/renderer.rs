@@ -30,7 +30,7 @@ pub(super) struct Shared {
     pub pattern: wgpu::TextureView,
     pub draw_layout: wgpu::BindGroupLayout,
     cull_module: OnceLock<wgpu::ShaderModule>,
-    draw_modules: [OnceLock<wgpu::ShaderModule>; 3],
+    draw_modules: [[OnceLock<wgpu::ShaderModule>; 2]; 3],
     stages: [OnceLock<wgpu::ComputePipeline>; STAGES.len()],
     states: Mutex<HashMap<(State, Output, bool), wgpu::RenderPipeline>>,
 }
@@ -56,9 +56,7 @@ impl Renderer {
             Sources { lighting: hooks.lighting_hook(), gbuffer, deformation: hooks.deformation_hook() };
         if let Some(hook) = &sources.deformation {
             hook.check(&sources.cull())?;
-            hook.check(
-                &Sources { deformation: Some(hook.clone()), ..Sources::default() }.draw(Fragment::Color),
-            )?;
+            hook.check(&sources.unlit().draw(Fragment::Color))?;
         }
         if let Some(hook) = &sources.lighting {
             hook.check(&sources.draw(if gbuffer { Fragment::GBuffer } else { Fragment::Color }))?;
@@ -99,10 +97,8 @@ impl Shared {
         } else {
             for state in [State::InnerShell, State::DistantShell, State::OuterShells] {
                 self.pipeline(state, Output::Picture, false);
+                self.target.motion.iter().for_each(|_| _ = self.pipeline(state, Output::Motion, false));
             }
-        }
-        if self.target.motion.is_some() {
-            self.pipeline(State::InnerShell, Output::Motion, false);
         }
         // With hooks, a budget's stages may pass the device's limits, and only now can that be an error.
         let eager = |&index: &usize| STAGES[index].purpose != Purpose::Budget || self.binds_hooks(index);
@@ -132,9 +128,11 @@ impl Shared {
         states.entry((state, output, fog)).or_insert_with(|| self.compile(state, output, fog)).clone()
     }
 
-    pub fn draw_module(&self, fragment: Fragment) -> &wgpu::ShaderModule {
-        self.draw_modules[fragment as usize]
-            .get_or_init(|| module(&self.device, "pelage draw", self.sources.draw(fragment)))
+    pub fn draw_module(&self, fragment: Fragment, lit: bool) -> &wgpu::ShaderModule {
+        self.draw_modules[fragment as usize][usize::from(lit)].get_or_init(|| {
+            let sources = if lit { &self.sources } else { &self.sources.unlit() };
+            module(&self.device, "pelage draw", sources.draw(fragment))
+        })
     }
 
     pub fn pipeline_layout(&self, own: &wgpu::BindGroupLayout, with_hooks: bool) -> wgpu::PipelineLayout {

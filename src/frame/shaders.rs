@@ -57,6 +57,11 @@ pub(super) struct Sources {
 }
 
 impl Sources {
+    /// For what shows no light, and so must not need the lighting hook's bindings.
+    pub fn unlit(&self) -> Self {
+        Self { deformation: self.deformation.clone(), ..Self::default() }
+    }
+
     pub fn cull(&self) -> String {
         self.with_deformation(join!("work", "hull", "cull", "batch", "graze", "survey", "steer"))
     }

@@ -68,6 +68,14 @@ impl Target {
         &self.colors[..self.colors.iter().rposition(Option::is_some).map_or(0, |last| last + 1)]
     }
 
+    /// Whether the first attachment can show the heat map.
+    pub(super) fn takes_floats(&self) -> bool {
+        matches!(
+            self.colors[0].and_then(|color| color.sample_type(None, None)),
+            Some(wgpu::TextureSampleType::Float { .. })
+        )
+    }
+
     pub(super) fn is_shadow(&self) -> bool {
         self.colors().is_empty()
     }
@@ -77,6 +85,7 @@ impl Target {
         ensure!(self.depth.has_depth_aspect(), "{:?} is not a depth format", self.depth);
         ensure!(matches!(self.samples, 1 | 4), "samples must be 1 or 4, not {}", self.samples);
         ensure!(gbuffer || self.colors().len() <= 1, "several colour attachments need Lighting::GBuffer");
+        ensure!(self.motion.is_none() || !self.is_shadow(), "a shadow target has no motion vectors");
         ensure!(!gbuffer || self.samples == 1, "a G-buffer cannot be multisampled");
         let flags = |format: TextureFormat| format.guaranteed_format_features(device.features()).flags;
         let blends = !gbuffer

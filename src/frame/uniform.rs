@@ -89,7 +89,7 @@ pub(super) fn uniform(
         quality,
         fragment_budget: budget_of(budget.fragments),
         triangle_budget: budget_of(budget.triangles),
-        triangle_room: outer_triangles,
+        triangle_room: if method == Method::Adaptive { outer_triangles } else { 0 },
         fog,
         fog_density: fog_distance.recip().min(f32::MAX),
         ..Default::default()

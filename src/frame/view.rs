@@ -29,6 +29,8 @@ pub struct View {
     pub name: String,
     /// The bind group of [`Hooks::layout`](crate::Hooks::layout), from the next `prepare` on.
     pub hook_bindings: Option<wgpu::BindGroup>,
+    /// Its dynamic offsets, if it has any.
+    pub hook_offsets: Vec<u32>,
     /// Shifts the picture right and down by this many pixels. Motion vectors and detail leave it out.
     pub jitter: Vec2,
     renderer: Renderer,
@@ -49,6 +51,7 @@ impl View {
             environment: Environment::default(),
             name: "pelage".into(),
             hook_bindings: None,
+            hook_offsets: Vec::new(),
             jitter: Vec2::ZERO,
             history: History::default(),
             renderer: renderer.clone(),
@@ -68,14 +71,20 @@ impl View {
         camera: &Camera,
     ) -> Result<()> {
         puffin::profile_scope!("pelage prepare", &self.name);
-        let (shared, method) = (&*self.renderer.0, self.effective_settings().method);
+        let (shared, settings) = (&*self.renderer.0, self.effective_settings());
+        let method = settings.method;
         let culled_for = self.culled_for.filter(|_| self.settings.freeze).unwrap_or(*camera);
         let (mut view, entries_each) = self.uniform(&culled_for, crowd)?;
         let (mut drawn, _) = self.uniform(camera, crowd)?;
-        let hooked = shared.hook_layout.is_some();
+        let needs_hooks = shared.draw_binds_hooks(self.output_of(settings.debug_view));
         ensure!(
-            hooked == self.hook_bindings.is_some(),
-            "a view needs hook_bindings if, and only if, its hooks have a layout"
+            !needs_hooks || self.hook_bindings.is_some(),
+            "the hooks have a layout, so the view needs hook_bindings"
+        );
+        let heat_map = settings.debug_view == Some(DebugView::Overdraw);
+        ensure!(
+            !heat_map || shared.target.takes_floats(),
+            "the heat map cannot be drawn to an integer format"
         );
         self.history.advance(&mut drawn, crowd.show());
         if shared.edges == Edges::Opaque && !shared.target.is_shadow() {
@@ -103,16 +112,17 @@ impl View {
             fog: view.fog_density > 0.0,
             bindings: self.buffers.bind(shared, &crowd.arrays, purposes),
             hook_bindings: self.hook_bindings.clone(),
+            hook_offsets: self.hook_offsets.clone(),
             vertices: crowd.arrays.vertices.buffer.clone(),
             indices: crowd.arrays.indices.buffer.clone(),
             crowd_bytes: crowd.gpu_bytes(),
         };
-        (self.culled_for, self.debug_view) = (Some(culled_for), self.effective_settings().debug_view);
+        (self.culled_for, self.debug_view) = (Some(culled_for), settings.debug_view);
 
         let frame = Frame { shared, buffers: &self.buffers, plan: self.plan.insert(plan) };
         self.profiler.begin_frame();
         frame.cull(encoder, self.profiler.timers());
-        if self.debug_view == Some(DebugView::Overdraw) {
+        if heat_map {
             self.profiler.count_for_heat_map(encoder, frame);
         }
         Ok(())
@@ -154,9 +164,9 @@ impl View {
         Some(Frame { shared: &self.renderer.0, buffers: &self.buffers, plan: self.plan.as_ref()? })
     }
 
-    fn output(&self) -> Output {
+    fn output_of(&self, debug_view: Option<DebugView>) -> Output {
         let plain = if self.renderer.0.target.is_shadow() { Output::Depth } else { Output::Picture };
-        self.debug_view.map_or(plain, DebugView::output)
+        debug_view.map_or(plain, DebugView::output)
     }
 
     /// Writes the very depth that `draw_opaque` will, in a pass with no colour attachment or, if the target
@@ -176,7 +186,7 @@ impl View {
     pub fn draw_opaque(&self, pass: &mut wgpu::RenderPass) {
         puffin::profile_scope!("pelage draw opaque");
         if let Some(frame) = self.frame() {
-            frame.draw_opaque(pass, self.output());
+            frame.draw_opaque(pass, self.output_of(self.debug_view));
         }
     }
 
@@ -184,7 +194,7 @@ impl View {
     pub fn draw_blended(&self, pass: &mut wgpu::RenderPass) {
         puffin::profile_scope!("pelage draw blended");
         if let Some(frame) = self.frame().filter(|frame| frame.shared.edges != Edges::Opaque) {
-            frame.draw_outer_shells(pass, self.output());
+            frame.draw_outer_shells(pass, self.output_of(self.debug_view));
         }
         if self.debug_view == Some(DebugView::Overdraw) {
             self.profiler.draw_heat_map(pass);

@@ -180,3 +180,37 @@ fn fog_acts_alike_on_skin_shells_and_distant_creatures() {
         assert!(error(&foggy, &halfway) < 0.015);
     }
 }
+
+#[test]
+fn depth_passes_and_counting_need_nothing_of_a_lighting_hook() {
+    let (mut rig, camera) = (Rig::with(&ball(0.1), Coat::PLUSH).0, orthographic(Vec3::ZERO, 0.3));
+    let (layout, group) = one_uniform(1.0);
+    let source = "@group(1) @binding(0) var<uniform> host_id: f32;
+        struct GBuffer { @location(0) id: vec4u }
+        fn gbuffer(surface: Surface) -> GBuffer { return GBuffer(vec4u(u32(host_id))); }";
+    let hooks =
+        Hooks { lighting: Some(Lighting::GBuffer(source)), layout: Some(&layout), ..Hooks::default() };
+
+    let shadow = Host::new(&mut rig, Target { colors: [None; 8], ..HDR }, hooks);
+    assert!(rig.overdraw(&camera).covered_pixels > 10_000);
+    let map = shadow.depth();
+    shadow.pass(&[], &map, true, |pass| rig.view.draw_opaque(pass));
+    assert!(at(&read(&map), 160, 120).x > 0.5);
+
+    Host::new(
+        &mut rig,
+        Target { reversed_depth: true, ..Target::new(TextureFormat::Rgba32Uint, HDR.depth) },
+        hooks,
+    );
+    rig.view.hook_bindings = Some(group);
+    rig.view.settings.debug_view = Some(pelage::DebugView::Overdraw);
+    assert!(
+        rig.view
+            .prepare(&mut GPU.encoder(), &mut rig.crowd, &camera)
+            .unwrap_err()
+            .to_string()
+            .contains("integer")
+    );
+    rig.view.settings.debug_view = None;
+    assert!(rig.overdraw(&camera).covered_pixels > 10_000);
+}

@@ -81,6 +81,11 @@ fn imports_have_motion_vectors() {
     host.motion(&mut rig, &front());
     import(&mut rig, [&[right(9.0)], &[right(4.0)]], [&[right(3.0)], &[right(1.0)]]);
     assert_moved(&host, &mut rig, &front(), 7.0 * Vec2::X);
+
+    // Handed back to the CPU, it must not seem to leap from the placeholders.
+    rig.crowd.set_pose_source(pose, None).and(rig.crowd.set_pose(pose, &[right(3.0)])).unwrap();
+    rig.crowd.set_creature(id, Creature { transform: right(9.0), pose: Some(pose), ..creature }).unwrap();
+    assert_moved(&host, &mut rig, &front(), Vec2::ZERO);
 }
 
 #[test]

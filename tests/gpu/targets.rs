@@ -191,3 +191,31 @@ fn a_target_that_cannot_work_is_an_error() {
     assert!(message(HDR.and(Rgba8Unorm)).contains("GBuffer"));
     assert!(message(Target { samples: 4, ..Target::new(Rgba32Float, Depth32Float) }).contains("Rgba32Float"));
 }
+
+#[test]
+fn a_near_plane_far_from_the_eye_as_in_a_mirror_leaves_the_coat_alone() {
+    let (mut rig, _) = Rig::with(&FOX, FLUFFY);
+    let host = Host::new(&mut rig, HDR, Hooks::default());
+    let [usual, mirror] = [0.01, 2.0].map(|near| {
+        let clip_from_view = rh::proj::directx::perspective_infinite_reverse(0.3, 4.0 / 3.0, near);
+        host.color(&mut rig, &Camera { clip_from_view, ..camera(3.0 * Vec3::X, CHEST) })
+    });
+    assert!(error(&mirror, &usual) < 0.002);
+}
+
+#[test]
+fn tiny_multisampled_triangles_keep_their_colours_in_range() {
+    let (mut rig, id) = Rig::with(&FOX, Coat::PLUSH);
+    let random = &mut fastrand::Rng::with_seed(9);
+    for _ in 0..300 {
+        let transform = crate::rig::random_transform(random, 10.0);
+        rig.crowd.add_creature(pelage::Creature { transform, ..rig.crowd.creature(id).unwrap() }).unwrap();
+    }
+    rig.light_evenly();
+    let picture = Host::new(&mut rig, Target { samples: 4, ..HDR }, Hooks::default())
+        .color(&mut rig, &camera(25.0 * Vec3::Z, CHEST));
+    assert!(picture.iter().filter(|pixel| pixel.w > 0.0).count() > 2000);
+    assert!(
+        picture.iter().all(|pixel| pixel.min_element() >= 0.0 && pixel.truncate().max_element() < 0.8 * 1.2)
+    );
+}

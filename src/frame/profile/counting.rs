@@ -20,7 +20,8 @@ use crate::plumbing::{bind_group, compute_pipeline, module};
 
 pub(super) struct Counting {
     add_up: wgpu::ComputePipeline,
-    heat_map: wgpu::RenderPipeline,
+    /// Only for a target that can show it.
+    heat_map: Option<wgpu::RenderPipeline>,
     textures: Textures,
 }
 
@@ -28,49 +29,20 @@ struct Textures {
     size: UVec2,
     counts: wgpu::TextureView,
     depth: wgpu::TextureView,
-    for_heat_map: wgpu::BindGroup,
+    for_heat_map: Option<wgpu::BindGroup>,
 }
 
 impl Counting {
     pub fn new(shared: &Shared, size: UVec2) -> Self {
         let module = module(&shared.device, "pelage overdraw", shaders::overdraw());
-        // In a G-buffer, only the first attachment is painted.
-        let target = |(index, format): (usize, &Option<wgpu::TextureFormat>)| {
-            let write_mask = if index == 0 { wgpu::ColorWrites::ALL } else { wgpu::ColorWrites::empty() };
-            Some(wgpu::ColorTargetState { write_mask, ..(*format)?.into() })
-        };
-        let targets: Vec<_> = shared.target.colors().iter().enumerate().map(target).collect();
-        let heat_map = shared.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some("pelage heat map"),
-            layout: None,
-            vertex: wgpu::VertexState {
-                module: &module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                buffers: &[],
-            },
-            primitive: Default::default(),
-            depth_stencil: Some(wgpu::DepthStencilState {
-                depth_compare: Some(wgpu::CompareFunction::Always),
-                ..depth_test(shared.target)
-            }),
-            multisample: wgpu::MultisampleState { count: shared.target.samples, ..Default::default() },
-            fragment: Some(wgpu::FragmentState {
-                module: &module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                targets: &targets,
-            }),
-            multiview_mask: None,
-            cache: None,
-        });
-        let textures = Textures::new(shared, size, &heat_map);
+        let heat_map = shared.target.takes_floats().then(|| heat_map(shared, &module));
+        let textures = Textures::new(shared, size, heat_map.as_ref());
         Self { add_up: compute_pipeline(&shared.device, &module, "add_up", None), heat_map, textures }
     }
 
     pub fn resize(&mut self, shared: &Shared, size: UVec2) {
         if size != self.textures.size {
-            self.textures = Textures::new(shared, size, &self.heat_map);
+            self.textures = Textures::new(shared, size, self.heat_map.as_ref());
         }
     }
 
@@ -133,14 +105,15 @@ impl Counting {
     }
 
     pub fn draw_heat_map(&self, pass: &mut wgpu::RenderPass) {
-        pass.set_pipeline(&self.heat_map);
-        pass.set_bind_group(0, &self.textures.for_heat_map, &[]);
+        let Some(heat_map) = &self.heat_map else { return };
+        pass.set_pipeline(heat_map);
+        pass.set_bind_group(0, self.textures.for_heat_map.as_ref(), &[]);
         pass.draw(0..3, 0..1);
     }
 }
 
 impl Textures {
-    fn new(shared: &Shared, size: UVec2, heat_map: &wgpu::RenderPipeline) -> Self {
+    fn new(shared: &Shared, size: UVec2, heat_map: Option<&wgpu::RenderPipeline>) -> Self {
         let texture = |format, usage| {
             let descriptor = wgpu::TextureDescriptor {
                 label: Some("pelage count"),
@@ -155,11 +128,46 @@ impl Textures {
             shared.device.create_texture(&descriptor).create_view(&Default::default())
         };
         let counts = texture(COUNTS_FORMAT, TextureUsages::TEXTURE_BINDING);
-        let for_heat_map = bind_group(
-            &shared.device,
-            &heat_map.get_bind_group_layout(0),
-            [(0, BindingResource::TextureView(&counts))],
-        );
+        let for_heat_map = heat_map.map(|heat_map| {
+            bind_group(
+                &shared.device,
+                &heat_map.get_bind_group_layout(0),
+                [(0, BindingResource::TextureView(&counts))],
+            )
+        });
         Self { size, counts, depth: texture(shared.target.depth, TextureUsages::empty()), for_heat_map }
     }
+}
+
+fn heat_map(shared: &Shared, module: &wgpu::ShaderModule) -> wgpu::RenderPipeline {
+    // In a G-buffer, only the first attachment is painted.
+    let target = |(index, format): (usize, &Option<wgpu::TextureFormat>)| {
+        let write_mask = if index == 0 { wgpu::ColorWrites::ALL } else { wgpu::ColorWrites::empty() };
+        Some(wgpu::ColorTargetState { write_mask, ..(*format)?.into() })
+    };
+    let targets: Vec<_> = shared.target.colors().iter().enumerate().map(target).collect();
+    shared.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: Some("pelage heat map"),
+        layout: None,
+        vertex: wgpu::VertexState {
+            module,
+            entry_point: None,
+            compilation_options: Default::default(),
+            buffers: &[],
+        },
+        primitive: Default::default(),
+        depth_stencil: Some(wgpu::DepthStencilState {
+            depth_compare: Some(wgpu::CompareFunction::Always),
+            ..depth_test(shared.target)
+        }),
+        multisample: wgpu::MultisampleState { count: shared.target.samples, ..Default::default() },
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: None,
+            compilation_options: Default::default(),
+            targets: &targets,
+        }),
+        multiview_mask: None,
+        cache: None,
+    })
 }
