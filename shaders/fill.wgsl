@@ -13,7 +13,7 @@ fn strand_visibility(shell: Shell) -> f32 {
 // A strand is lit by the skin at its root. On a curved body, that of a higher hit is turned more to the eye.
 // The curvature on record is the skin's sharpest, and a ray seldom runs along that.
 fn normal_ahead(shell: Shell, cells: f32) -> vec3f {
-    let turn = clamp(0.3 * shell.up_and_curvature.w * cells, -0.3, 0.3);
+    let turn = clamp(0.2 * shell.up_and_curvature.w * cells, -0.3, 0.3);
     let normal = normalize(shell.normal_and_fur.xyz);
     let direction = -to_eye(shell.position);
     return normal + (direction - normal * dot(direction, normal)) * turn;

@@ -1,5 +1,10 @@
 // Where a creature is, and how large it looks.
 
+// A creature whose extent is this many pixels gets `mesh_error` as it is. Larger ones are few, and the eye
+// rests on them, so they get less; smaller ones get more.
+const USUAL_PIXELS = 250.0;
+const ERROR_SHARES = vec2f(0.33, 1.2);
+
 // A creature's posed box in the world, and how far its fur can reach out of it.
 struct Hull {
     center: vec3f,
@@ -59,8 +64,12 @@ fn pixels_per_metre(hull: Hull) -> f32 {
 }
 
 // The largest error that the creature's mesh may have, in its own metres, before any budget.
-// Its floor changes no choice, but lets a budget's cut reach even a creature that touches the lens.
 fn tolerance(hull: Hull, model: Model) -> f32 {
-    let least = 0.5 * levels[model.first_level + min(1, model.level_count - 1)].error;
-    return max(view.mesh_error / (pixels_per_metre(hull) * hull.scale * view.quality), least);
+    let resolution = pixels_per_metre(hull) * view.quality;
+    let usual = view.mesh_error / (resolution * hull.scale);
+    let sized = usual * clamp(pow(USUAL_PIXELS / (extent(hull) * resolution), 1.5), ERROR_SHARES.x, ERROR_SHARES.y);
+    // That extra care stops short of the full mesh, which costs the most and adds the least. The floor changes
+    // no choice, but lets a budget's cut reach even a creature that touches the lens.
+    let second = levels[model.first_level + min(1, model.level_count - 1)].error;
+    return max(sized, clamp(usual, 0.5 * second, 1.01 * second));
 }

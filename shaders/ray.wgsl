@@ -64,5 +64,5 @@ fn average(shell: Shell, ray: Ray) -> Average {
     let height = expect(tip, 0.0, slope * tip, shell.strand.x, 1.0).height;
     // Hits scatter in proportion to their depth, and a pixel averages more of them the wider it is.
     let pixel = shell.ray_and_pixel.w;
-    return Average(slope, height, min(0.42 * (tip - height), 0.24) * sqrt(0.11 + 0.2 / max(pixel * pixel, 0.6)));
+    return Average(slope, height, min(0.42 * (tip - height), 0.24) * sqrt(0.08 + 0.13 / max(pixel * pixel, 0.6)));
 }

@@ -1,13 +1,13 @@
 // Where a tuft's shells lie, and where each is needed. The cull and the draw share this, so they agree.
 
 // Optical depths along a ray that skims the body: where strands thin out to dust, and where they are solid.
-const OUTLINE_DEPTHS = vec2f(0.65, 4.0);
+const OUTLINE_DEPTHS = vec2f(0.65, 3.5);
 // Skin with a larger radius than this, in cells, has the same outline.
 const FLAT_RADIUS = 400.0;
 // The innermost shell stays low enough to be near the strands that it shows.
-const HIGHEST_INNER_SHELL = 0.55;
+const HIGHEST_INNER_SHELL = 0.6;
 // A sparse coat is never deep, but its strands still stand out.
-const LOWEST_OUTER_SHELL = 0.72;
+const LOWEST_OUTER_SHELL = 0.7;
 // Even a flat coat gets more shells where n·v is under this. They fade in over the same range.
 const GRAZING = 0.2;
 // Shells lean with the fur, so a triangle can show in them while its skin has turned this far away.

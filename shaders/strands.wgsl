@@ -9,7 +9,7 @@ const CELLS_PER_SAMPLE = 0.8;
 const WIDEST_FILTER = 0.6;
 
 // The reference's shells step over some thin strands. With this share of them, the average has its tone.
-const SIDEWAYS_SHARE = 0.75;
+const SIDEWAYS_SHARE = 0.68;
 
 // What was hit: how much of the pixel, and that times the mean height of the hits.
 struct Hit {

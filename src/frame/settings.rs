@@ -113,7 +113,8 @@ pub struct Settings {
     pub shell_shift: bool,
     /// Whether to skip creatures that are out of view. It never changes the picture.
     pub culling: bool,
-    /// The most [error](crate::Level::error) that a mesh level may show, in pixels.
+    /// The most [error](crate::Level::error) that a mesh level may show, in pixels. A creature that is large on
+    /// screen gets down to a third of it, and a small one a fifth more.
     pub mesh_error: f32,
     /// The most shells that a triangle gets at a grazing angle, besides the innermost: 0 to 8.
     pub outer_shells: u32,

@@ -43,11 +43,17 @@ fn verdict(model: &Model, transform: Affine3A, camera: &Camera, slack: f32) -> O
         camera.clip_from_view.y_axis.y * camera.size.y as f32 / 2.0 / nearest.max(0.01) * scale * slack;
     let metres = center.length() * slack;
     let band = [(3.0, 24), (7.0, 14), (16.0, 6), (40.0, 3)].into_iter().find(|&(reach, _)| metres < reach);
-    Some(Verdict {
-        level: model
+    // A creature that is large on screen is allowed less error, but not so little as to need the full mesh.
+    let axes = transform.matrix3.abs() * half;
+    let share = (250.0 / (axes.element_sum() * pixels / scale)).powf(1.5).clamp(0.33, 1.2);
+    let within = |share: f32| {
+        model
             .levels()
             .iter()
-            .rposition(|level| level.error() * pixels < Settings::default().mesh_error)?,
+            .rposition(|level| level.error() * pixels < Settings::default().mesh_error * share)
+    };
+    Some(Verdict {
+        level: within(share)?.max(within(1.0)?.min(1)),
         near: COAT.length * pixels > 2.5,
         classic_shells: band.map_or(0, |(_, shells)| shells),
     })
