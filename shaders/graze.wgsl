@@ -1,6 +1,10 @@
 // Raises the shell count at grazing angles, triangle by triangle, and writes those outer shells as one
 // stream of indices in blending order: far to near, then by creature, then inner to outer.
 
+// A vertex's needs are a bit for each outer shell, and one for not being turned away.
+const IN_SIGHT = 1u << MAX_SHELLS;
+const NEED_BITS = MAX_SHELLS + 1;
+
 fn triangles_of(pick: Pick) -> u32 {
     return level_of(pick.batch).index_count / 3;
 }
@@ -24,10 +28,10 @@ fn rank(@builtin(global_invocation_id) id: vec3u) {
             first_chunk += divide_up(triangles_of(picks[other]), CHUNK);
         }
     }
-    let first_vertex = level_of(pick.batch).first_vertex;
+    let level = level_of(pick.batch);
     let triangles = triangles_of(pick);
-    near.far_to_near[place] = Near(creature, pick.shells, first_index(pick.batch), triangles, first_vertex, first_chunk);
-    entries[place] = Entry(creature, pick.shells, first_vertex, pick.level);
+    near.far_to_near[place] = Near(creature, pick.shells, first_index(pick.batch), triangles, level.first_vertex, level.vertex_count, first_chunk);
+    entries[place] = Entry(creature, pick.shells, level.first_vertex, pick.level);
     if place == count - 1 {
         let chunks = first_chunk + divide_up(triangles, CHUNK);
         near.count = count;
@@ -52,33 +56,45 @@ fn word_of(owner: Near, triangle: u32, shell: u32) -> u32 {
     return owner.first_chunk * MAX_SHELLS + shell * divide_up(owner.triangles, CHUNK) + triangle / CHUNK;
 }
 
-fn corner_of(owner: Near, triangle: u32, corner: u32) -> Vertex {
-    return vertices[indices[owner.first_index + 3 * triangle + corner]];
+// One invocation takes one posed vertex of a near creature, or up to three if they outnumber its triangles.
+@compute @workgroup_size(GROUP_SIZE)
+fn graze_vertices(@builtin(global_invocation_id) id: vec3u) {
+    let owner = near.far_to_near[owner_of(id.x / CHUNK)];
+    let first = id.x - owner.first_chunk * CHUNK;
+    if first >= owner.triangles {
+        return;
+    }
+    let creature = creatures[owner.creature];
+    let coat = coat_of(creature);
+    var word = 0u;
+    for (var vertex = first; vertex < owner.vertex_count; vertex += owner.triangles) {
+        let tuft = grow(vertices[owner.first_vertex + vertex], creature, coat, now(creature));
+        let stack = stack(tuft, coat, owner.shells);
+        let facing = facing(tuft, stack);
+        var needed = select(0, IN_SIGHT, facing > TURNED_AWAY);
+        for (var below = 0.0; below < stack.shells; below += 1.0) {
+            needed |= u32(need(stack, below + 1.0, facing) > 0.0) << u32(below);
+        }
+        word |= needed << (vertex / owner.triangles * NEED_BITS);
+    }
+    needs[id.x] = word;
 }
 
 // One invocation takes one triangle of a near creature, and marks the shells that any of its corners needs.
 @compute @workgroup_size(GROUP_SIZE)
-fn graze(@builtin(global_invocation_id) id: vec3u) {
+fn graze_triangles(@builtin(global_invocation_id) id: vec3u) {
     let owner = near.far_to_near[owner_of(id.x / CHUNK)];
     let triangle = id.x - owner.first_chunk * CHUNK;
     if triangle >= owner.triangles {
         return;
     }
-    let creature = creatures[owner.creature];
-    let coat = coat_of(creature);
     var needed = 0u;
-    var most_facing = -1.0;
     for (var corner = 0u; corner < 3; corner++) {
-        let tuft = grow(corner_of(owner, triangle, corner), creature, coat, now(creature));
-        let stack = stack(tuft, coat, owner.shells);
-        let facing = facing(tuft, stack);
-        for (var below = 0.0; below < stack.shells; below += 1.0) {
-            needed |= u32(need(stack, below + 1.0, facing) > 0.0) << u32(below);
-        }
-        most_facing = max(most_facing, facing);
+        let vertex = indices[owner.first_index + 3 * triangle + corner] - owner.first_vertex;
+        needed |= needs[owner.first_chunk * CHUNK + vertex % owner.triangles] >> (vertex / owner.triangles * NEED_BITS);
     }
-    for (; needed != 0 && most_facing > TURNED_AWAY; needed &= needed - 1) {
-        atomicOr(&masks[word_of(owner, triangle, firstTrailingBit(needed))], 1u << (triangle % CHUNK));
+    for (var shells = select(0, needed % IN_SIGHT, (needed & IN_SIGHT) != 0); shells != 0; shells &= shells - 1) {
+        atomicOr(&masks[word_of(owner, triangle, firstTrailingBit(shells))], 1u << (triangle % CHUNK));
     }
 }
 

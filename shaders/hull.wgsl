@@ -2,7 +2,7 @@
 
 // A creature whose extent is this many pixels gets `mesh_error` as it is. Larger ones are few, and the eye
 // rests on them, so they get less; smaller ones get more.
-const USUAL_PIXELS = 250.0;
+const USUAL_PIXELS = 300.0;
 const ERROR_SHARES = vec2f(0.33, 1.2);
 
 // A creature's posed box in the world, and how far its fur can reach out of it.

@@ -1,7 +1,7 @@
 // What a stretch of a view ray meets in the coat: single strands up close, and their average from afar.
 // A strand is a cone: at height h it fills a ball of radius thickness · (1 - h) around its place in the pattern.
 
-@group(0) @binding(20) var pattern: texture_3d<u32>;
+@group(0) @binding(21) var pattern: texture_3d<u32>;
 
 // The longest step that still visits the cell of nearly every strand that a ray touches.
 const CELLS_PER_SAMPLE = 0.8;

@@ -95,7 +95,7 @@ fn survey_triangles(@builtin(global_invocation_id) id: vec3u) {
     var tufts: array<Tuft, 3>;
     var stacks: array<Stack, 3>;
     for (var i = 0u; i < 3; i++) {
-        tufts[i] = grow(corner_of(owner, triangle, i), creature, coat, now(creature));
+        tufts[i] = grow(vertices[indices[owner.first_index + 3 * triangle + i]], creature, coat, now(creature));
         stacks[i] = stack(tufts[i], coat, owner.shells);
     }
     for (var shell = 0u; shell <= u32(ceil(owner.shells)); shell++) {

@@ -66,6 +66,7 @@ struct Level {
     // Without the backs of sheets, which two-sided plain shells do not need.
     front_count: u32,
     first_vertex: u32,
+    vertex_count: u32,
     error: f32,
 }
 

@@ -61,6 +61,7 @@ struct Near {
     first_index: u32,
     triangles: u32,
     first_vertex: u32,
+    vertex_count: u32,
     first_chunk: u32,
 }
 
@@ -86,6 +87,8 @@ struct NearList {
 @group(0) @binding(15) var<storage, read_write> offsets: array<i32>;
 @group(0) @binding(16) var<storage, read_write> stream: array<u32>;
 @group(0) @binding(17) var<storage, read_write> steering: Steering;
+// What each near vertex needs: a word for each triangle, which is room for up to three vertices.
+@group(0) @binding(20) var<storage, read_write> needs: array<u32>;
 
 fn divide_up(count: u32, size: u32) -> u32 {
     return (count + size - 1) / size;

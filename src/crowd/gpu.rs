@@ -82,6 +82,7 @@ pub(crate) struct Level {
     pub index_count: u32,
     pub front_count: u32,
     pub first_vertex: u32,
+    pub vertex_count: u32,
     pub error: f32,
 }
 

@@ -54,6 +54,7 @@ impl Crowd {
                 index_count,
                 front_count,
                 first_vertex,
+                vertex_count: level.vertices.len() as u32,
                 error: level.error,
             });
             let own = level.indices.iter().map(|index| first_vertex + index);

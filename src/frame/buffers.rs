@@ -3,11 +3,11 @@
 use encase::ShaderSize;
 use wgpu::BufferUsages;
 
-use super::gpu;
 use super::pipelines::DRAW_SLOTS;
 use super::renderer::Shared;
 use super::shaders::Slot;
 use super::stages::{Purpose, STAGES};
+use super::{Method, gpu};
 use crate::crowd::Arrays;
 use crate::crowd::array::{grow, new_buffer};
 use crate::plumbing::bind_group;
@@ -27,6 +27,7 @@ pub(super) struct Buffers {
     picks: wgpu::Buffer,
     near: wgpu::Buffer,
     offsets: wgpu::Buffer,
+    needs: wgpu::Buffer,
     bindings: Option<Bindings>,
 }
 
@@ -53,6 +54,7 @@ impl Buffers {
             tally: storage("tally", size_of::<gpu::Tally>(), arguments),
             masks: storage("masks", 4 * gpu::MAX_CHUNKS * gpu::MAX_SHELLS, plain),
             offsets: storage("offsets", 4 * gpu::MAX_CHUNKS * gpu::MAX_SHELLS, plain),
+            needs: storage("needs", 4, plain),
             stream: storage("stream", 4, BufferUsages::INDEX),
             steering: storage("steering", size_of::<gpu::Steering>(), BufferUsages::COPY_SRC),
             survey: storage("survey", size_of::<gpu::Survey>(), plain),
@@ -65,7 +67,7 @@ impl Buffers {
 
     pub fn bytes(&self) -> u64 {
         let fixed = [&self.tally, &self.masks, &self.offsets, &self.survey, &self.near];
-        let growing = [&self.batches, &self.stream, &self.entries, &self.picks];
+        let growing = [&self.batches, &self.stream, &self.entries, &self.picks, &self.needs];
         fixed.iter().chain(&growing).map(|buffer| buffer.size()).sum()
     }
 
@@ -74,6 +76,12 @@ impl Buffers {
         let creatures = u64::from(view.creature_count);
         let entries = gpu::MAX_NEAR as u64 + creatures * u64::from(entries_each);
         grow(device, &mut self.entries, "entries", entries * size_of::<gpu::Entry>() as u64);
+        grow(
+            device,
+            &mut self.needs,
+            "needs",
+            if view.method == Method::Adaptive as u32 { 4 * 32 * gpu::MAX_CHUNKS as u64 } else { 0 },
+        );
         grow(device, &mut self.picks, "picks", creatures * size_of::<gpu::Pick>() as u64);
         grow(
             device,
@@ -112,6 +120,7 @@ impl Buffers {
             &self.steering,
             &self.survey,
             &self.counted_model,
+            &self.needs,
         ];
         let source = (buffers.map(Clone::clone).into(), purposes);
         let current = self.bindings.take().filter(|bindings| bindings.source == source);

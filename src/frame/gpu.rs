@@ -150,5 +150,5 @@ pub(super) struct NearList {
     pub count: u32,
     pub chunks: u32,
     pub unsorted: [u32; MAX_NEAR],
-    pub far_to_near: [[u32; 6]; MAX_NEAR],
+    pub far_to_near: [[u32; 7]; MAX_NEAR],
 }

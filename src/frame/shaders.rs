@@ -31,6 +31,7 @@ pub(super) enum Slot {
     Steering,
     Survey,
     CountedModel,
+    Needs,
     Pattern,
 }
 

@@ -33,7 +33,7 @@ const PER_TRIANGLE: Size = Size::Indirect(offset_of!(gpu::Tally, graze_dispatch)
 const PER_WORD: Size = Size::Indirect(offset_of!(gpu::Tally, emit_dispatch));
 
 #[rustfmt::skip]
-pub(super) const STAGES: [Stage; 10] = {
+pub(super) const STAGES: [Stage; 11] = {
     use {Purpose::*, Size::*};
     const fn stage(purpose: Purpose, entry_point: &'static str, size: Size, slots: &'static [Slot]) -> Stage {
         Stage { purpose, entry_point, size, slots }
@@ -43,7 +43,8 @@ pub(super) const STAGES: [Stage; 10] = {
         stage(Cull, "plan", Groups(1), &[View, Levels, Batches, Tally]),
         stage(Cull, "scatter", PerCreature, &[View, Picks, Batches, Entries, Tally, Near]),
         stage(Graze, "rank", PER_NEAR_CREATURE, &[Levels, Picks, Entries, Tally, Near]),
-        stage(Graze, "graze", PER_TRIANGLE, &[View, Coats, Creatures, Poses, Joints, Vertices, Indices, Near, Masks]),
+        stage(Graze, "graze_vertices", PER_TRIANGLE, &[View, Coats, Creatures, Poses, Joints, Vertices, Near, Needs]),
+        stage(Graze, "graze_triangles", PER_TRIANGLE, &[Indices, Near, Needs, Masks]),
         stage(Graze, "place", Groups(1), &[View, Tally, Near, Masks, Offsets]),
         stage(Graze, "emit", PER_WORD, &[Indices, Near, Masks, Offsets, Stream]),
         stage(Budget, "survey_creatures", PerCreature, &[View, Coats, Creatures, Poses, Models, Levels, Picks, Tally, Survey]),

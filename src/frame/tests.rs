@@ -63,7 +63,7 @@ fn rust_and_wgsl_lay_out_every_shared_struct_alike() {
         source palette_edit parameters_edit);
     check!(crowd::JointBox: center half_size);
     check!(crowd::Model: first_level level_count longest_fur areas);
-    check!(crowd::Level: first_index index_count front_count first_vertex error);
+    check!(crowd::Level: first_index index_count front_count first_vertex vertex_count error);
     check!(crowd::Coat: length density thickness droop sway root_shade tip_shade);
     check!(crowd::Vertex: position paint shape joints weights);
     check!(gpu::Entry: creature shells detail level);

@@ -45,7 +45,7 @@ fn verdict(model: &Model, transform: Affine3A, camera: &Camera, slack: f32) -> O
     let band = [(3.0, 24), (7.0, 14), (16.0, 6), (40.0, 3)].into_iter().find(|&(reach, _)| metres < reach);
     // A creature that is large on screen is allowed less error, but not so little as to need the full mesh.
     let axes = transform.matrix3.abs() * half;
-    let share = (250.0 / (axes.element_sum() * pixels / scale)).powf(1.5).clamp(0.33, 1.2);
+    let share = (300.0 / (axes.element_sum() * pixels / scale)).powf(1.5).clamp(0.33, 1.2);
     let within = |share: f32| {
         model
             .levels()
