@@ -105,6 +105,8 @@ fn a_deformation_moves_body_shells_and_depth_as_a_joint_would_and_is_not_culled(
     // The ball's own bounds are far outside this view.
     let camera = orthographic(Vec3::X, 0.3);
     let shoot = |host: &Host, rig: &mut Rig| {
+        // A turned joint has a looser box, which could pick another mesh level.
+        rig.view.settings.mesh_error = 0.0;
         let (color, depth) = (host.color(rig, &camera), host.depth());
         host.pass(&[], &depth, true, |pass| rig.view.draw_prepass(pass));
         (color, read(&depth))
