@@ -33,6 +33,11 @@ fn reach(hull: Hull, direction: vec3f) -> f32 {
     return dot(abs(direction * hull.axes), vec3f(1.0)) + hull.margin * length(direction);
 }
 
+// The same for the ellipsoid that fills the box, which is nearer to an animal's shape than the corners are.
+fn likely_reach(hull: Hull, unit: vec3f) -> f32 {
+    return length(unit * hull.axes) + hull.margin;
+}
+
 // At least the distance from its centre to any corner.
 fn extent(hull: Hull) -> f32 {
     return dot(abs(hull.axes[0]) + abs(hull.axes[1]) + abs(hull.axes[2]), vec3f(1.0));
@@ -48,11 +53,6 @@ fn plane_outside(hull: Hull) -> u32 {
         }
     }
     return found;
-}
-
-// The same for the ellipsoid that fills the box, which is nearer to an animal's shape than the corners are.
-fn likely_reach(hull: Hull, unit: vec3f) -> f32 {
-    return length(unit * hull.axes) + hull.margin;
 }
 
 // At the creature's nearest point.

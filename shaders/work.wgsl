@@ -1,8 +1,5 @@
 // What the compute stages hand to each other, and what only they read.
 
-// Triangles are classified 32 to a chunk: a word of bits for each shell.
-const CHUNK = 32u;
-
 // The cull's verdict on one creature.
 struct Pick {
     batch: u32,

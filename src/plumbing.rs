@@ -1,5 +1,7 @@
 //! wgpu descriptors that more than one module fills in.
 
+use wgpu::BufferUsages;
+
 /// Invocations in every workgroup.
 pub(crate) const GROUP_SIZE: u32 = 64;
 
@@ -32,4 +34,30 @@ pub(crate) fn bind_group<'a>(
     let entries: Vec<_> =
         resources.into_iter().map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
     device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some("pelage"), layout, entries: &entries })
+}
+
+pub(crate) fn largest_binding(device: &wgpu::Device) -> u64 {
+    let limits = device.limits();
+    limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)
+}
+
+pub(crate) fn new_buffer(device: &wgpu::Device, what: &str, size: u64, usage: BufferUsages) -> wgpu::Buffer {
+    let label = format!("pelage {what}");
+    let usage = usage | BufferUsages::COPY_DST;
+    device.create_buffer(&wgpu::BufferDescriptor {
+        label: Some(&label),
+        size,
+        usage,
+        mapped_at_creation: false,
+    })
+}
+
+/// Swaps a buffer of under `size` bytes for an empty one with room to spare. Returns whether it did.
+pub(crate) fn grow(device: &wgpu::Device, buffer: &mut wgpu::Buffer, what: &str, size: u64) -> bool {
+    let too_small = buffer.size() < size;
+    if too_small {
+        let roomy = (size + size / 2).min(largest_binding(device)) & !3;
+        *buffer = new_buffer(device, what, roomy, buffer.usage());
+    }
+    too_small
 }

@@ -3,6 +3,8 @@
 //! A texel holds the way to the nearest strand, not a height. The shader then knows the strand's exact
 //! place, and draws it sharp at any size from a coarse texture.
 
+use std::sync::LazyLock;
+
 use glam::{IVec3, Vec3};
 
 /// Cells along each side of the tile.
@@ -15,7 +17,9 @@ pub const STEPS_PER_CELL: i32 = 64;
 const JITTER: f32 = 0.8;
 
 /// The texels, x fastest. Each has three signed bytes: the steps from its least corner to the nearest strand.
-pub fn bake() -> Vec<[u8; 4]> {
+pub static TEXELS: LazyLock<Vec<[u8; 4]>> = LazyLock::new(bake);
+
+fn bake() -> Vec<[u8; 4]> {
     let mut random = fastrand::Rng::with_seed(1);
     let mut jitter = || (random.f32() * JITTER * STEPS_PER_CELL as f32).round();
     let jitters: Vec<_> = grid(CELLS).map(|_| Vec3::new(jitter(), jitter(), jitter()).as_ivec3()).collect();

@@ -7,6 +7,7 @@ use range_alloc::RangeAllocator;
 use wgpu::BufferUsages;
 
 use crate::error::within_limit;
+use crate::plumbing::{grow, largest_binding, new_buffer};
 use crate::{Error, Result};
 
 pub(crate) struct Array<T> {
@@ -100,30 +101,4 @@ impl<T> Deref for Array<T> {
     fn deref(&self) -> &[T] {
         &self.items
     }
-}
-
-pub(crate) fn largest_binding(device: &wgpu::Device) -> u64 {
-    let limits = device.limits();
-    limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)
-}
-
-pub(crate) fn new_buffer(device: &wgpu::Device, what: &str, size: u64, usage: BufferUsages) -> wgpu::Buffer {
-    let label = format!("pelage {what}");
-    let usage = usage | BufferUsages::COPY_DST;
-    device.create_buffer(&wgpu::BufferDescriptor {
-        label: Some(&label),
-        size,
-        usage,
-        mapped_at_creation: false,
-    })
-}
-
-/// Swaps a buffer of under `size` bytes for an empty one with room to spare. Returns whether it did.
-pub(crate) fn grow(device: &wgpu::Device, buffer: &mut wgpu::Buffer, what: &str, size: u64) -> bool {
-    let too_small = buffer.size() < size;
-    if too_small {
-        let roomy = (size + size / 2).min(largest_binding(device)) & !3;
-        *buffer = new_buffer(device, what, roomy, buffer.usage());
-    }
-    too_small
 }

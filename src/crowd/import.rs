@@ -5,7 +5,7 @@ use wgpu::util::DeviceExt;
 use super::Crowd;
 use crate::Result;
 use crate::error::ensure;
-use crate::plumbing::{GROUP_SIZE, bind_group, compute_pipeline, module};
+use crate::plumbing::{GROUP_SIZE, bind_group, compute_pipeline, largest_binding, module};
 
 /// The host's own storage buffers of `mat4x4f`.
 #[derive(Clone, Copy, Debug)]
@@ -58,7 +58,7 @@ impl Crowd {
 
     /// Checks the host's buffers, and brings ours up to date.
     fn importer(&mut self, Matrices { current, previous }: Matrices) -> Result<&Importer> {
-        let sizes = size_of::<glam::Mat4>() as u64..=super::array::largest_binding(&self.device);
+        let sizes = size_of::<glam::Mat4>() as u64..=largest_binding(&self.device);
         for buffer in [current, previous] {
             ensure!(
                 buffer.usage().contains(wgpu::BufferUsages::STORAGE),

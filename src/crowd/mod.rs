@@ -1,6 +1,6 @@
 //! What lives on the GPU from frame to frame: models, coats, poses and creatures.
 
-pub(crate) mod array;
+mod array;
 mod coats;
 mod creatures;
 pub(crate) mod gpu;

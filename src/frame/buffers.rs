@@ -9,8 +9,7 @@ use super::shaders::Slot;
 use super::stages::{Purpose, STAGES};
 use super::{Method, gpu};
 use crate::crowd::Arrays;
-use crate::crowd::array::{grow, new_buffer};
-use crate::plumbing::bind_group;
+use crate::plumbing::{bind_group, grow, new_buffer};
 
 pub(super) struct Buffers {
     /// The two differ while the cull is frozen.
@@ -73,28 +72,19 @@ impl Buffers {
 
     /// Makes room for the worst that a frame can need, so that no creature is ever left out.
     pub fn reserve(&mut self, device: &wgpu::Device, view: &gpu::View, entries_each: u32) {
-        let creatures = u64::from(view.creature_count);
-        let entries = gpu::MAX_NEAR as u64 + creatures * u64::from(entries_each);
-        grow(device, &mut self.entries, "entries", entries * size_of::<gpu::Entry>() as u64);
-        grow(
-            device,
-            &mut self.needs,
-            "needs",
-            if view.method == Method::Adaptive as u32 { 4 * 32 * gpu::MAX_CHUNKS as u64 } else { 0 },
-        );
-        grow(device, &mut self.picks, "picks", creatures * size_of::<gpu::Pick>() as u64);
-        grow(
-            device,
-            &mut self.batches,
-            "batches",
-            u64::from(view.batch_count) * size_of::<gpu::Batch>() as u64,
-        );
-        grow(
-            device,
-            &mut self.stream,
-            "stream",
-            u64::from(view.triangle_room) * size_of::<[u32; 3]>() as u64,
-        );
+        let creatures = view.creature_count as usize;
+        let entries = gpu::MAX_NEAR + creatures * entries_each as usize;
+        let near_triangles =
+            if view.method == Method::Adaptive as u32 { gpu::MAX_CHUNKS * gpu::CHUNK } else { 0 };
+        for (buffer, what, size) in [
+            (&mut self.entries, "entries", entries * size_of::<gpu::Entry>()),
+            (&mut self.picks, "picks", creatures * size_of::<gpu::Pick>()),
+            (&mut self.batches, "batches", view.batch_count as usize * size_of::<gpu::Batch>()),
+            (&mut self.needs, "needs", near_triangles * size_of::<u32>()),
+            (&mut self.stream, "stream", view.triangle_room as usize * size_of::<[u32; 3]>()),
+        ] {
+            grow(device, buffer, what, size as u64);
+        }
     }
 
     pub fn bind(&mut self, shared: &Shared, crowd: &Arrays, purposes: Vec<Purpose>) -> Bindings {

@@ -10,7 +10,9 @@ pub(super) use crate::plumbing::GROUP_SIZE;
 /// [`MAX_VERTICES`](crate::model::MAX_VERTICES), they fill the 32 bits of an index.
 pub(super) const MAX_NEAR: usize = 512;
 pub(super) const MAX_SHELLS: usize = 8;
-/// The near creatures' meshes may have this many chunks of 32 triangles between them.
+/// Triangles are classified a chunk at a time: a word of bits for each shell.
+pub(super) const CHUNK: usize = u32::BITS as usize;
+/// The near creatures' meshes may have this many chunks between them.
 pub(super) const MAX_CHUNKS: usize = 1 << 15;
 pub(super) const PRIORITIES: usize = 256;
 pub(super) const MAX_PLAIN_SHELLS: usize = 128;

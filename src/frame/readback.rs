@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use bytemuck::Pod;
 
-use crate::crowd::array::new_buffer;
+use crate::plumbing::new_buffer;
 
 pub(super) struct Readback {
     buffer: wgpu::Buffer,

@@ -170,7 +170,7 @@ fn pattern_texture(device: &wgpu::Device, queue: &wgpu::Queue) -> wgpu::TextureV
         queue,
         &descriptor,
         Default::default(),
-        pattern::bake().as_flattened(),
+        pattern::TEXELS.as_flattened(),
     );
     texture.create_view(&Default::default())
 }

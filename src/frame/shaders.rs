@@ -97,6 +97,7 @@ fn constants() -> String {
         ("MAX_VERTICES", MAX_VERTICES),
         ("MAX_NEAR", gpu::MAX_NEAR),
         ("MAX_SHELLS", gpu::MAX_SHELLS),
+        ("CHUNK", gpu::CHUNK),
         ("MAX_CHUNKS", gpu::MAX_CHUNKS),
         ("PRIORITIES", gpu::PRIORITIES),
         ("MAX_PLAIN_SHELLS", gpu::MAX_PLAIN_SHELLS),

@@ -12,8 +12,8 @@ use super::profile::Profiler;
 use super::stages::Purpose;
 use super::uniform::uniform;
 use super::{Camera, DebugView, Edges, Environment, Measure, Method, Pass, Renderer, Report, Settings, gpu};
-use crate::crowd::array::largest_binding;
 use crate::error::{ensure, within_limit};
+use crate::plumbing::largest_binding;
 use crate::{Crowd, Result};
 
 /// Draws a [`Crowd`] for one camera. Keep it from frame to frame, and use one for each camera in a submit.

@@ -10,13 +10,12 @@ use wgpu::util::DeviceExt;
 use wgpu::{BindingResource, BufferUsages, TextureUsages};
 
 use super::overdraw::PendingOverdraw;
-use crate::crowd::array::new_buffer;
 use crate::frame::pipelines::{COUNTS_FORMAT, Output, State, depth_test};
 use crate::frame::plan::Frame;
 use crate::frame::readback::Readback;
 use crate::frame::renderer::Shared;
 use crate::frame::{gpu, shaders};
-use crate::plumbing::{bind_group, compute_pipeline, module};
+use crate::plumbing::{bind_group, compute_pipeline, module, new_buffer};
 
 pub(super) struct Counting {
     add_up: wgpu::ComputePipeline,

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use wgpu::BufferUsages;
 
-use crate::crowd::array::new_buffer;
 use crate::frame::readback::Readback;
 use crate::frame::renderer::Shared;
 use crate::frame::stages::Purpose;
+use crate::plumbing::new_buffer;
 
 /// The compute passes in the order of `Purpose`, then the host's in the order of `Pass`.
 const STAGES: [&str; 6] = ["cull", "graze", "budget", "opaque", "blended", "draw"];
