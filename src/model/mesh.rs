@@ -1,6 +1,6 @@
 //! Plain vertex slices, checked and gathered into vertices.
 
-use glam::{Affine3A, Vec3, Vec4};
+use glam::{Affine3A, Vec2, Vec3, Vec4};
 
 use crate::Result;
 use crate::error::{ensure, within_limit};
@@ -19,6 +19,12 @@ pub struct Mesh<'a> {
     pub normals: &'a [[f32; 3]],
     /// Optional: linear albedo, then fur length from 0 (bald) to 1. Without it, white and full length.
     pub colors: &'a [[f32; 4]],
+    /// Optional: texture coordinates, for coats that use maps or a pattern in UV space.
+    pub uvs: &'a [[f32; 2]],
+    /// Optional: the way that fur lies, from 0 (upright) to 1 long. Without it, from nose (+Z) to tail, and down.
+    pub combs: &'a [[f32; 3]],
+    /// Optional: the strength of a clear coat, from 0 to 1, for eyes and noses.
+    pub gloss: &'a [f32],
     /// Optional: the joints that move each vertex. Without it, joint 0 moves them all.
     pub joints: &'a [[u16; 4]],
     /// The share of each of `joints`, in any order and to any sum.
@@ -34,6 +40,9 @@ pub(crate) struct Vertex {
     pub fur: f32,
     /// One over the radius of the skin's tightest outward bend here, in 1/m.
     pub curvature: f32,
+    pub uv: Vec2,
+    pub comb: Vec3,
+    pub gloss: f32,
     /// Heaviest first; the weights sum to 1.
     pub influences: [(u16, f32); 4],
 }
@@ -71,9 +80,14 @@ impl Mesh<'_> {
                 "index {index} is out of range: the mesh has {count} positions"
             );
         }
-        for (name, len) in
-            [("normals", self.normals.len()), ("colors", self.colors.len()), ("joints", self.joints.len())]
-        {
+        for (name, len) in [
+            ("normals", self.normals.len()),
+            ("colors", self.colors.len()),
+            ("uvs", self.uvs.len()),
+            ("combs", self.combs.len()),
+            ("gloss values", self.gloss.len()),
+            ("joints", self.joints.len()),
+        ] {
             ensure!(len == 0 || len == count, "the mesh has {len} {name} for {count} positions");
         }
         let (joints, weights) = (self.joints.len(), self.weights.len());
@@ -87,6 +101,12 @@ impl Mesh<'_> {
         let color = self.colors.get(index).map_or(Vec4::ONE, |&color| color.into());
         let joints = self.joints.get(index).copied().unwrap_or_default();
         let weights = self.weights.get(index).map_or(Vec4::X, |&weights| weights.into());
+        let uv = Vec2::from(self.uvs.get(index).copied().unwrap_or_default());
+        let comb = Vec3::from(self.combs.get(index).copied().unwrap_or_default());
+        let gloss = self.gloss.get(index).copied().unwrap_or_default();
+        ensure!(uv.is_finite(), "the UV of vertex {index} is not finite");
+        ensure!(comb.is_finite(), "the comb direction of vertex {index} is not finite");
+        ensure!(gloss.is_finite(), "the gloss of vertex {index} is not finite");
         ensure!(position.is_finite(), "the position of vertex {index} is not finite");
         ensure!(color.is_finite(), "the colour of vertex {index} is not finite");
         ensure!(weights.is_finite(), "a weight of vertex {index} is not finite");
@@ -102,6 +122,9 @@ impl Mesh<'_> {
             albedo: color.truncate(),
             fur: color.w,
             curvature: 0.0,
+            uv,
+            comb: comb.clamp_length_max(1.0),
+            gloss: gloss.clamp(0.0, 1.0),
             influences,
         })
     }

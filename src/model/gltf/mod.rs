@@ -97,6 +97,7 @@ fn flatten(parts: &[Part]) -> Result<Model> {
         colors: &column(parts, |vertex| vertex.albedo.extend(vertex.fur).into()),
         joints: &column(parts, |vertex| vertex.influences.map(|(joint, _)| joint)),
         weights: &column(parts, |vertex| vertex.influences.map(|(_, weight)| weight)),
+        ..Mesh::default()
     })
 }
 
