@@ -10,8 +10,8 @@ use crate::{Mesh, Model};
 
 /// Anything above this is 1, give or take a step of an 8-bit channel.
 const FULL: f32 = 0.995;
-const BALD_WORDS: [&str; 11] =
-    ["eye", "eyeball", "iris", "pupil", "cornea", "tooth", "teeth", "fang", "claw", "nose", "tongue"];
+const EYE_WORDS: [&str; 5] = ["eye", "eyeball", "iris", "pupil", "cornea"];
+const BALD_WORDS: [&str; 6] = ["tooth", "teeth", "fang", "claw", "nose", "tongue"];
 /// A name such as `body_no_eyes` is not plainly an eye.
 const FURRY_WORDS: [&str; 2] = ["body", "fur"];
 /// Many parts can share one name, so only this much of it is searched.
@@ -113,6 +113,9 @@ pub(super) fn settle(document: &Document, parts: &mut [Part]) -> FurLengthSource
         if bald {
             part.vertices.iter_mut().for_each(|vertex| vertex.fur = 0.0);
         }
+        if part.vertices.iter().all(|vertex| vertex.fur <= 0.0) {
+            part.gloss = part.surface.gloss.unwrap_or(f32::from(part.named_eye));
+        }
     }
     if painted.is_none() {
         document.warn(UNPAINTED);
@@ -120,8 +123,16 @@ pub(super) fn settle(document: &Document, parts: &mut [Part]) -> FurLengthSource
     painted.unwrap_or(FurLengthSource::Uniform)
 }
 
-/// Goes by whole words, so that `Eye.L` and `frontClaws` are bald, and `Eyebrow` and `Greyer` are not.
 pub(super) fn is_bald_part(name: &str) -> bool {
+    is_eye(name) || is_one_of(name, &BALD_WORDS)
+}
+
+pub(super) fn is_eye(name: &str) -> bool {
+    is_one_of(name, &EYE_WORDS)
+}
+
+/// Goes by whole words, so that `Eye.L` and `frontClaws` are bald, and `Eyebrow` and `Greyer` are not.
+fn is_one_of(name: &str, kinds: &[&str]) -> bool {
     let mut spaced = String::new();
     let mut after_lowercase = false;
     for character in name.chars().take(NAME_CHARACTERS) {
@@ -134,5 +145,5 @@ pub(super) fn is_bald_part(name: &str) -> bool {
     let mentions = |list: &[&str]| {
         spaced.split(' ').any(|word| list.contains(&word) || list.contains(&word.trim_end_matches('s')))
     };
-    mentions(&BALD_WORDS) && !mentions(&FURRY_WORDS)
+    mentions(kinds) && !mentions(&FURRY_WORDS)
 }

@@ -18,24 +18,31 @@ const MAX_SIDE: u32 = 8192;
 /// Decoded bytes in all of a file's images. Only one image is in memory at a time.
 const MAX_DECODED_BYTES: u64 = 1 << 30;
 
-/// The share of a material that becomes albedo.
+/// Gloss rises from none at the first roughness to full at the second.
+const GLOSSY_ROUGHNESS: [f32; 2] = [0.5, 0.2];
+
+/// The share of a material that becomes albedo and gloss.
 #[derive(Clone, Copy)]
 pub(super) struct Surface {
     factor: Vec3,
     pub texture: Option<Texture>,
+    /// `None` where the material is rough and says nothing of a clear coat, as one left at its defaults is.
+    pub gloss: Option<f32>,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Texture {
     pub uv_set: u32,
     image: Index<json::Image>,
-    image_from_uv: Affine2,
+    pub image_from_uv: Affine2,
     wrap: [WrappingMode; 2],
 }
 
 impl Surface {
     pub fn of(json: &json::Root, material: Option<&json::Material>) -> Result<Self> {
-        let Some(material) = material else { return Ok(Self { factor: Vec3::ONE, texture: None }) };
+        let Some(material) = material else {
+            return Ok(Self { factor: Vec3::ONE, texture: None, gloss: None });
+        };
         let metallic = &material.pbr_metallic_roughness;
         let (factor, info) =
             match material.extensions.as_ref().and_then(|all| all.pbr_specular_glossiness.as_ref()) {
@@ -43,8 +50,21 @@ impl Surface {
                 None => (metallic.base_color_factor.0, &metallic.base_color_texture),
             };
         let texture = info.as_ref().map(|info| Texture::of(json, info)).transpose().at("base colour")?;
-        Ok(Self { factor: Vec4::from(factor).truncate(), texture })
+        Ok(Self { factor: Vec4::from(factor).truncate(), texture, gloss: gloss(material) })
     }
+}
+
+fn gloss(material: &json::Material) -> Option<f32> {
+    let extensions = material.extensions.as_ref();
+    let clear_coat = extensions.and_then(|all| all.others.get("KHR_materials_clearcoat"));
+    let clear_coat = clear_coat.and_then(|coat| coat["clearcoatFactor"].as_f64()).unwrap_or(0.0) as f32;
+    let roughness = match extensions.and_then(|all| all.pbr_specular_glossiness.as_ref()) {
+        Some(glossy) => 1.0 - glossy.glossiness_factor.0,
+        None => material.pbr_metallic_roughness.roughness_factor.0,
+    };
+    let [none, full] = GLOSSY_ROUGHNESS;
+    let smoothness = (none - roughness) / (none - full);
+    [clear_coat, smoothness].into_iter().find(|&gloss| gloss > 0.0).map(|gloss| gloss.min(1.0))
 }
 
 impl Texture {
@@ -67,7 +87,7 @@ impl Texture {
     /// Bilinear, in linear light.
     fn sample(&self, image: &RgbImage, uv: Vec2) -> Vec3 {
         let (width, height) = image.dimensions();
-        let at = self.image_from_uv.transform_point2(uv) * Vec2::new(width as f32, height as f32) - 0.5;
+        let at = uv * Vec2::new(width as f32, height as f32) - 0.5;
         let corner = at.floor();
         let texel = |right: f32, down: f32| {
             let (x, y) =
@@ -91,7 +111,7 @@ pub(super) fn apply(document: &Document, parts: &mut [Part]) {
             load(document, index, &mut bytes_left).map_err(warn).ok()
         });
         for part in group {
-            let Surface { factor, texture } = part.surface;
+            let Surface { factor, texture, .. } = part.surface;
             let textured = texture.zip(image.as_ref());
             for vertex in &mut part.vertices {
                 vertex.albedo *=

@@ -90,6 +90,8 @@ fn flatten(parts: &[Part]) -> Result<Model> {
         indices.extend(part.triangles.as_flattened().iter().map(|index| first + index));
         first += part.vertices.len() as u32;
     }
+    let having = |has: fn(&Part) -> bool| if parts.iter().any(has) { parts } else { &[] };
+    let gloss: Vec<_> = parts.iter().flat_map(|part| part.vertices.iter().map(|_| part.gloss)).collect();
     Model::from_mesh(Mesh {
         positions: &column(parts, |vertex| vertex.position.into()),
         indices: &indices,
@@ -97,7 +99,9 @@ fn flatten(parts: &[Part]) -> Result<Model> {
         colors: &column(parts, |vertex| vertex.albedo.extend(vertex.fur).into()),
         joints: &column(parts, |vertex| vertex.influences.map(|(joint, _)| joint)),
         weights: &column(parts, |vertex| vertex.influences.map(|(_, weight)| weight)),
-        ..Mesh::default()
+        uvs: &column(having(|part| part.has_uvs), |vertex| vertex.uv.into()),
+        combs: &column(having(|part| part.has_combs), |vertex| vertex.comb.into()),
+        gloss: &gloss,
     })
 }
 

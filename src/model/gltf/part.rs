@@ -1,6 +1,6 @@
 //! The scene's primitives, as triangle lists in their own space.
 
-use glam::{Vec2, Vec3};
+use glam::{Affine2, Vec2, Vec3};
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked;
 use gltf::json::{self, Accessor, Index};
@@ -10,7 +10,7 @@ use super::accessor::index_below;
 use super::document::{Document, item, known};
 use super::fur::{self, Paint};
 use super::hierarchy::Hierarchy;
-use super::material::Surface;
+use super::material::{Surface, Texture};
 use crate::Result;
 use crate::error::{ensure, within_limit};
 use crate::model::mesh::{MAX_TRIANGLES, MAX_VERTICES};
@@ -29,6 +29,10 @@ pub(super) struct Part {
     pub paint: Paint,
     /// Whether its node, mesh or material is named for something that grows no fur.
     pub named_bald: bool,
+    pub named_eye: bool,
+    pub gloss: f32,
+    pub has_uvs: bool,
+    pub has_combs: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -36,7 +40,9 @@ pub(super) struct Vertex {
     pub position: Vec3,
     /// Zero where the file has none.
     pub normal: Vec3,
+    /// After the base colour texture's transform, which is what brings quantised UVs back to scale.
     pub uv: Vec2,
+    pub comb: Vec3,
     pub albedo: Vec3,
     pub fur: f32,
     /// Joints and weights, heaviest first. Joints count within the part's skin until the rig is bound.
@@ -87,15 +93,32 @@ impl Reader<'_> {
         let material =
             self.primitive.material.map(|index| item(&json.materials, index, "material")).transpose()?;
         let mut surface = Surface::of(json, material)?;
-        self.map_texture(&mut surface, &mut vertices)?;
+        let has_uvs = self.uvs(&mut surface, &mut vertices)?;
+        let combs = self.attribute::<3>(Semantic::Extras("FUR_COMB".into()), vertices.len())?;
+        for (vertex, &comb) in vertices.iter_mut().zip(combs.iter().flatten()) {
+            vertex.comb = comb.into();
+        }
         let skin = self.skin(&mut vertices)?;
         let paint =
             Paint::apply(self.colors(0, vertices.len())?, self.colors(1, vertices.len())?, &mut vertices);
         let names =
             [&json.nodes[self.node].name, &self.mesh.name, material.map_or(&None, |found| &found.name)];
         let named_bald = names.into_iter().flatten().any(|name| fur::is_bald_part(name));
+        let named_eye = names.into_iter().flatten().any(|name| fur::is_eye(name));
         let vertices = keep_used(&vertices, &mut triangles);
-        Ok(Some(Part { node: self.node, skin, vertices, triangles, surface, paint, named_bald }))
+        Ok(Some(Part {
+            node: self.node,
+            skin,
+            vertices,
+            triangles,
+            surface,
+            paint,
+            named_bald,
+            named_eye,
+            gloss: 0.0,
+            has_uvs,
+            has_combs: combs.is_some(),
+        }))
     }
 
     fn accessor(&self, semantic: Semantic) -> Option<Index<Accessor>> {
@@ -121,6 +144,7 @@ impl Reader<'_> {
             position: position.into(),
             normal: normals.get(index).map_or(Vec3::ZERO, |&normal| normal.into()),
             uv: Vec2::ZERO,
+            comb: Vec3::ZERO,
             albedo: Vec3::ONE,
             fur: 1.0,
             influences: [(0, 1.0), (0, 0.0), (0, 0.0), (0, 0.0)],
@@ -168,17 +192,20 @@ impl Reader<'_> {
         })
     }
 
-    fn map_texture(&self, surface: &mut Surface, vertices: &mut [Vertex]) -> Result<()> {
-        let Some(set) = surface.texture.map(|texture| texture.uv_set) else { return Ok(()) };
-        match self.attribute(Semantic::TexCoords(set), vertices.len())? {
-            Some(uvs) => vertices.iter_mut().zip(uvs).for_each(|(vertex, uv)| vertex.uv = uv.into()),
-            None => {
-                self.document
-                    .warn(format!("node {} has no TEXCOORD_{set}, so its texture was left out", self.node));
-                surface.texture = None;
-            }
+    /// Reads the set that the base colour texture uses, or else the first, and returns whether there is one.
+    fn uvs(&self, surface: &mut Surface, vertices: &mut [Vertex]) -> Result<bool> {
+        let lacking = |texture: &mut Texture| self.accessor(Semantic::TexCoords(texture.uv_set)).is_none();
+        if let Some(Texture { uv_set, .. }) = surface.texture.take_if(lacking) {
+            self.document
+                .warn(format!("node {} has no TEXCOORD_{uv_set}, so its texture was left out", self.node));
         }
-        Ok(())
+        let (set, image_from_uv) =
+            surface.texture.map_or((0, Affine2::IDENTITY), |texture| (texture.uv_set, texture.image_from_uv));
+        let Some(uvs) = self.attribute(Semantic::TexCoords(set), vertices.len())? else { return Ok(false) };
+        for (vertex, uv) in vertices.iter_mut().zip(uvs) {
+            vertex.uv = image_from_uv.transform_point2(uv.into());
+        }
+        Ok(true)
     }
 
     fn colors(&self, set: u32, count: usize) -> Result<Option<fur::Colors>> {

@@ -104,6 +104,7 @@ fn bake(part: &mut Part, world_from_mesh: Affine3A, first_joint: u16) {
     for vertex in &mut part.vertices {
         vertex.position = world_from_mesh.transform_point3(vertex.position);
         vertex.normal = (normal_matrix * vertex.normal).normalize_or_zero();
+        vertex.comb = (world_from_mesh.matrix3 * vertex.comb).normalize_or_zero() * vertex.comb.length();
         vertex.influences = vertex.influences.map(|(joint, weight)| (first_joint + joint, weight));
     }
     if world_from_mesh.matrix3.determinant() < 0.0 {

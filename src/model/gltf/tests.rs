@@ -118,3 +118,39 @@ fn the_heaviest_four_weights_are_kept_with_a_warning() {
     assert_eq!(scene.parts[0].vertices[0].influences, [(1, 0.4), (0, 0.3), (0, 0.15), (1, 0.1)]);
     assert!(scene.warnings.iter().any(|warning| warning.contains("more than four")));
 }
+
+#[test]
+fn uvs_follow_the_texture_transform_and_combs_turn_with_the_node() {
+    let mut file = textured(b"");
+    file.attribute("_FUR_COMB", "VEC3", &[0.5, 0.0, 0.0].repeat(3));
+    file.json["nodes"][0] = json!({"mesh": 0, "rotation": [0, 0, 1, 1], "scale": [9, 9, 9]});
+    let vertex = file_vertices(&file)[0];
+    assert_eq!(vertex.uv.to_array(), [0.25, 0.5]);
+    assert!(vertex.comb.abs_diff_eq(Vec3::Y * 0.5, 1e-5), "{}", vertex.comb);
+}
+
+fn file_vertices(file: &File) -> Vec<crate::model::Vertex> {
+    let mut vertices = Model::from_gltf(&file.glb()).unwrap().levels[0].vertices.clone();
+    vertices.sort_by(|a, b| a.uv.x.total_cmp(&b.uv.x));
+    vertices
+}
+
+#[test]
+fn bald_parts_take_gloss_from_a_clear_coat_then_roughness_then_their_name() {
+    let rough = |roughness: f32| json!({"pbrMetallicRoughness": {"roughnessFactor": roughness}});
+    let mut coated = rough(0.0);
+    coated["extensions"] = json!({"KHR_materials_clearcoat": {"clearcoatFactor": 0.25}});
+    for (name, material, gloss) in [
+        ("Nose", coated.clone(), 0.25),
+        ("Nose", rough(0.35), 0.5),
+        ("Nose", rough(0.1), 1.0),
+        ("Nose", rough(0.5), 0.0),
+        ("Eye", json!({}), 1.0),
+        ("Body", coated, 0.0),
+    ] {
+        let mut file = File::triangle();
+        file.json["meshes"][0]["name"] = json!(name);
+        file.primitive()["material"] = json!(file.push("materials", material));
+        assert!((file_vertices(&file)[0].gloss - gloss).abs() < 1e-5, "{name} {gloss}");
+    }
+}
