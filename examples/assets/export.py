@@ -1,6 +1,5 @@
 """Assembles a creature in Blender and writes it as a .glb."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +10,8 @@ import numpy as np
 from mathutils import Matrix
 
 from features import Feature, Material
-from gait import FPS, Clip
+from pose import FPS, Clip
+from readback import check_body
 from rig import Skeleton
 from sculpt import Floats, vec
 from surface import Mesh
@@ -21,6 +21,7 @@ Object: TypeAlias = Any
 # Blender is Z-up; its exporter undoes this.
 TO_BLENDER = vec([[1, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
 COAT = "Coat"
+COMB = "_FUR_COMB"
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Creature:
     name: str
     body: Mesh
     coat: Floats  # Linear albedo and relative fur length, for each vertex.
+    comb: Floats
     weights: Floats
     features: Sequence[Feature]
     skeleton: Skeleton
@@ -35,6 +37,8 @@ class Creature:
 
 
 def _material(spec: Material) -> Object:
+    if spec.name in bpy.data.materials:
+        return bpy.data.materials[spec.name]
     material = bpy.data.materials.new(spec.name)
     material.use_nodes = True
     material.use_backface_culling = True
@@ -91,21 +95,6 @@ def _animate(armature: Object, clip: Clip) -> None:
     armature.animation_data.action = None
 
 
-def _check_coat(path: Path, coat: Floats) -> None:
-    """The exporter can drop alpha or paint without a word, so read them back."""
-    data = path.read_bytes()
-    size = int.from_bytes(data[12:16], "little")
-    gltf = json.loads(data[20 : 20 + size])
-    attributes = [primitive["attributes"] for mesh in gltf["meshes"] for primitive in mesh["primitives"]]
-    painted = [gltf["accessors"][a["COLOR_0"]] for a in attributes if "COLOR_0" in a]
-    if [(a["type"], a["componentType"], a["count"]) for a in painted] != [("VEC4", 5123, len(coat))]:
-        raise ValueError(f"{path}: expected a 16-bit RGBA COLOR_0, on the body alone")
-    start = 28 + size + gltf["bufferViews"][painted[0]["bufferView"]]["byteOffset"]
-    written = np.frombuffer(data, "<u2", coat.size, start).reshape(-1, 4) / 65535
-    if not np.allclose(np.sort(written, axis=0), np.sort(coat, axis=0), atol=1e-3):
-        raise ValueError(f"{path}: COLOR_0 differs from the painted coat")
-
-
 def write(creature: Creature, path: Path) -> None:
     bpy.ops.wm.read_factory_settings(use_empty=True)
     bpy.context.scene.render.fps = FPS
@@ -114,6 +103,8 @@ def write(creature: Creature, path: Path) -> None:
     weights = dict(zip(creature.skeleton, creature.weights.T, strict=True))
     body = _skinned("Body", creature.body, armature, weights)
     body.color_attributes.new(COAT, "FLOAT_COLOR", "POINT").data.foreach_set("color", creature.coat.ravel())
+    # The exporter leaves the axes of custom attributes alone, so this one stays in glTF's frame.
+    body.attributes.new(COMB, "FLOAT_VECTOR", "POINT").data.foreach_set("vector", creature.comb.ravel())
     body.materials.append(_material(Material("Fur", (1, 1, 1), 0.95)))
     for feature in creature.features:
         rigid = {feature.joint: np.ones(len(feature.mesh.points))}
@@ -130,6 +121,7 @@ def write(creature: Creature, path: Path) -> None:
         export_vertex_color="NAME",
         export_vertex_color_name=COAT,
         export_all_vertex_colors=False,
+        export_attributes=True,
         export_texcoords=False,
     )
-    _check_coat(path, creature.coat)
+    check_body(path, {"POSITION": creature.body.points, "COLOR_0": creature.coat, COMB: creature.comb})

@@ -1,31 +1,16 @@
 """A red fox. Run this file, with requirements.txt installed in Python 3.11, to rebuild fox.glb."""
 
-from pathlib import Path
-
 import numpy as np
-from numpy.typing import ArrayLike
 
-from export import Creature, write
-from features import Eye, nose
-from gait import FORE, HIND, Gait, idle, stride
-from rig import chain, paired_chain, skin_weights
-from sculpt import (
-    Floats,
-    Part,
-    Point,
-    carve,
-    cone,
-    ellipsoid,
-    frame,
-    length,
-    noise,
-    paired,
-    ramp,
-    tube,
-    union,
-    vec,
-)
-from surface import Mesh, tessellate
+from anatomy import Ear
+from features import Eye, Feature, button_nose
+from gait import TROTTING, WALKING, Gait
+from idle import watch
+from paint import Coat, off_line
+from rig import FORE, HIND, chain, paired_chain
+from sculpt import Field, Floats, Part, Point, cone, ellipsoid, folded, length, noise, paired, ramp, tube, vec
+from species import Species
+from surface import Mesh
 
 SPINE = [(0, 0.315, -0.16), (0, 0.315, -0.07), (0, 0.31, 0.05), (0, 0.335, 0.17), (0, 0.425, 0.25)]
 TAIL = [
@@ -41,22 +26,28 @@ SHOULDER, ELBOW, WRIST = (0.048, 0.298, 0.162), (0.052, 0.198, 0.108), (0.043, 0
 FOREPAW = (0.043, 0.018, 0.139)
 HIP, KNEE, HOCK = (0.046, 0.305, -0.155), (0.055, 0.2, -0.118), (0.052, 0.108, -0.207)
 HINDPAW = (0.052, 0.018, -0.195)
-EAR, EAR_TIP, EAR_FACING = (0.038, 0.474, 0.268), (0.089, 0.589, 0.284), (0.42, 0.0, 1.0)
+EAR = Ear(
+    root=(0.038, 0.474, 0.268),
+    tip=(0.089, 0.589, 0.284),
+    facing=(0.42, 0.0, 1.0),
+    waist=0.05,
+    radii=(0.042, 0.037, 0.007),
+)
 NOSE = (0, 0.4245, 0.4225)
 EYE = Eye(
     centre=(0.0345, 0.459, 0.344),
     facing=(0.55, 0.15, 1.0),
-    slant=0.36,
-    width=0.0195,
-    height=0.0112,
-    iris=0.0112,
-    pupil=(0.006, 0.0074),
+    slant=0.28,
+    width=0.0188,
+    height=0.012,
+    iris=0.013,
+    pupil=(0.0088, 0.0082),
 )
 
 SKELETON = (
     chain(None, ["hips", "spine", "chest", "neck", "head"], [*SPINE, NOSE])
     | chain("hips", TAIL_JOINTS, TAIL)
-    | paired_chain("head", ["ear"], [EAR, EAR_TIP])
+    | paired_chain("head", ["ear"], [EAR.root, EAR.tip])
     | paired_chain("chest", FORE, [SHOULDER, ELBOW, WRIST, FOREPAW, (0.043, 0.012, 0.175)])
     | paired_chain("hips", HIND, [HIP, KNEE, HOCK, HINDPAW, (0.052, 0.012, -0.16)])
 )
@@ -66,8 +57,10 @@ WALK = Gait(
     seconds=0.8,
     speed=0.45,
     duty=0.62,
-    footfalls=(0.0, 0.22, 0.5, 0.72),
+    footfalls=WALKING,
+    lean=(2.4, 3.2),
     lift=0.036,
+    tuck=1.15,
     crouch=0.009,
     bounce=0.003,
     sway=0.055,
@@ -79,8 +72,10 @@ TROT = Gait(
     seconds=0.4,
     speed=1.5,
     duty=0.38,
-    footfalls=(0.0, 0.5, 0.5, 0.0),
+    footfalls=TROTTING,
+    lean=(2.4, 3.2),
     lift=0.055,
+    tuck=1.15,
     crouch=0.022,
     bounce=0.008,
     sway=0.03,
@@ -90,29 +85,6 @@ TROT = Gait(
 
 ORANGE, GOLD, RUST = (0.58, 0.135, 0.02), (0.7, 0.235, 0.045), (0.31, 0.065, 0.016)
 WHITE, CREAM, SOOT = (0.86, 0.82, 0.75), (0.8, 0.66, 0.52), (0.024, 0.015, 0.012)
-
-
-def moved(point: Point, by: Floats) -> Point:
-    x, y, z = point + by
-    return x, y, z
-
-
-EAR_AXES = frame(vec(EAR_TIP) - EAR, EAR_FACING)
-EAR_HOLLOW = cone(
-    moved(EAR, vec((0.002, 0.049, 0.018)) @ EAR_AXES),
-    moved(EAR_TIP, vec((0, -0.013, 0.0065)) @ EAR_AXES),
-    0.03,
-    0.004,
-    0.75,
-    EAR_FACING,
-)
-
-
-def ear() -> Part:
-    waist = moved(EAR, vec((0, 0.05, 0)) @ EAR_AXES)
-    base = cone(EAR, waist, 0.042, 0.037, 0.62, EAR_FACING)
-    point = cone(waist, EAR_TIP, 0.037, 0.007, 0.62, EAR_FACING)
-    return Part("ear.L", carve(lambda p: np.minimum(base(p), point(p)), EAR_HOLLOW, 0.005), 0.012)
 
 
 def paw(joint: str, ball: Point) -> list[Part]:
@@ -136,7 +108,7 @@ PARTS = [
     Part("head", cone((0, 0.433, 0.336), (0, 0.4205, 0.41), 0.029, 0.0145, 1.12), 0.022),
     Part("head", cone((0, 0.41, 0.325), (0, 0.4065, 0.401), 0.023, 0.009, 1.15), 0.006),
     *paired(
-        ear(),
+        EAR.part(0.012),
         Part("upper_arm.L", cone(SHOULDER, ELBOW, 0.043, 0.028, 0.68), 0.022),
         Part("forearm.L", cone(ELBOW, WRIST, 0.026, 0.015, 0.86), 0.01),
         Part("pastern.L", cone(WRIST, FOREPAW, 0.015, 0.014), 0.004),
@@ -160,25 +132,20 @@ def edge_length(p: Floats) -> Floats:
     return vec(np.minimum(size, 0.003 + 0.3 * np.maximum(EYE.clearance(p), 0)))
 
 
-def coat(mesh: Mesh) -> Floats:
-    """Linear albedo and relative fur length for each vertex."""
+def groom(mesh: Mesh) -> Coat:
     p, normal = mesh.points, mesh.normals()
-    x, y, z = np.abs(p[:, 0]), p[:, 1], p[:, 2]
-    left = np.column_stack([x, y, z])
+    left = folded(p)
+    x, y, z = left.T
     ragged = noise(p, 0.04, 1)
     head = ramp(0.36, 0.4, y) * ramp(0.215, 0.26, z)
     tail = ramp(-0.23, -0.28, z) * ramp(0.13, 0.145, y)
-    _, ear_height, ear_depth = EAR_AXES @ (left - EAR).T
-    ears = ramp(0.028, 0.048, ear_height) * ramp(0.012, 0.004, ear().field(left))
-    inner_ear = ramp(0.004, 0.0, EAR_HOLLOW(left)) * ramp(0.022, 0.04, ear_height)
+    _, ear_height, ear_depth = EAR.local(left).T
+    ears = ramp(0.028, 0.048, ear_height) * ramp(0.012, 0.004, EAR.field(left))
+    inner_ear = ramp(0.004, 0.0, EAR.hollow(left)) * ramp(0.022, 0.04, ear_height)
     eye, snout = EYE.clearance(p), length(p - NOSE)
 
-    colour = np.tile(vec(ORANGE), (len(p), 1))
-
-    def paint(pigment: Point, amount: ArrayLike) -> None:
-        colour[:] += (pigment - colour) * np.clip(vec(amount), 0, 1)[:, None]
-
-    # Later strokes cover earlier ones.
+    coat = Coat(len(p), ORANGE, fur=0.75)
+    paint, trim = coat.paint, coat.trim
     paint(GOLD, 0.25 + 0.25 * noise(p, 0.13, 2) + 0.45 * ramp(0.33, 0.22, y) * (1 - tail))
     paint(RUST, ramp(0.25, 0.95, normal[:, 1] + 0.12 * ragged) * ramp(0.25, 0.1, z) * 0.8)
     paint(RUST, ramp(-0.35, -0.47, z) * 0.6)
@@ -206,37 +173,43 @@ def coat(mesh: Mesh) -> Floats:
     tear = cone((0.021, 0.452, 0.355), (0.024, 0.434, 0.372), 0.003, 0.003)(left)
     paint((0.13, 0.04, 0.015), 0.55 * ramp(0.006, -0.002, tear))
     paint(SOOT, ramp(0.004, -0.003, eye))
-    lip = np.abs(y - np.interp(z, [0.34, 0.355, 0.375, 0.42], [0.418, 0.4115, 0.409, 0.409]))
+    lip = off_line(p, [0.34, 0.355, 0.375, 0.42], [0.418, 0.4115, 0.409, 0.409])
     paint(SOOT, 0.9 * ramp(0.0032, 0.0, lip) * ramp(0.34, 0.355, z))
     paint(SOOT, ramp(0.014, 0.01, snout))
 
     # Full on the back, tail and ruff, then cropped on the legs, face (but for the cheeks) and ears.
-    fur = 0.75 + 0.25 * np.maximum.reduce([ramp(0.29, 0.34, y), tail, bib])
-    fur += (0.2 - fur) * ramp(0.27, 0.12, y) * (1 - tail) * ramp(0.012, 0.03, x)
-    fur += (0.26 - fur) * ramp(0.25, 0.315, z + 0.5 * np.maximum(y - 0.45, 0)) * ramp(0.36, 0.4, y)
-    fur += (0.8 - fur) * head * ramp(0.056, 0.082, x) * ramp(0.465, 0.44, y)
-    fur += (0.2 + 0.2 * inner_ear * ramp(0.1, 0.06, ear_height) - fur) * np.maximum(ears, inner_ear)
-    fur *= (1 - 0.45 * ramp(0.34, 0.39, z)) * ramp(0.0, 0.02, y)
-    fur *= ramp(0.001, 0.017, eye) * ramp(0.012, 0.03, snout)
-    return np.column_stack([colour, fur])
+    trim(1.0, np.maximum.reduce([ramp(0.29, 0.34, y), tail, bib]))
+    trim(0.2, ramp(0.27, 0.12, y) * (1 - tail) * ramp(0.012, 0.03, x))
+    trim(0.26, ramp(0.25, 0.315, z + 0.5 * np.maximum(y - 0.45, 0)) * ramp(0.36, 0.4, y))
+    trim(0.8, head * ramp(0.056, 0.082, x) * ramp(0.465, 0.44, y))
+    trim(0.2 + 0.2 * inner_ear * ramp(0.1, 0.06, ear_height), np.maximum(ears, inner_ear))
+    trim(0.0, 0.45 * ramp(0.34, 0.39, z))
+    trim(0.0, ramp(0.02, 0.0, y))
+    trim(0.0, ramp(0.017, 0.001, eye))
+    trim(0.0, ramp(0.03, 0.012, snout))
+    return coat
 
 
-def build() -> Creature:
-    shape = union(PARTS)
-    body = tessellate(shape, (-0.13, -0.02, -0.66), (0.13, 0.63, 0.46), edge_length, cell=0.003)
-    return Creature(
-        name="Fox",
-        body=body,
-        coat=coat(body),
-        weights=skin_weights(body, PARTS, SKELETON),
-        features=[
-            EYE.pair(shape, "head", iris_colour=(0.42, 0.14, 0.012)),
-            nose("head", NOSE, (0.0125, 0.0098, 0.0095), colour=(0.012, 0.01, 0.01)),
-        ],
-        skeleton=SKELETON,
-        clips=[stride(SKELETON, WALK), stride(SKELETON, TROT), idle(SKELETON, seconds=6.0)],
-    )
+def features(shape: Field) -> list[Feature]:
+    return [
+        EYE.pair(shape, iris_colour=(0.15, 0.045, 0.008)),
+        button_nose(NOSE, (0.0125, 0.0098, 0.0095), colour=(0.012, 0.01, 0.01)),
+    ]
 
+
+FOX = Species(
+    name="Fox",
+    parts=PARTS,
+    bounds=((-0.13, -0.02, -0.66), (0.13, 0.63, 0.46)),
+    cell=0.003,
+    edge_length=edge_length,
+    groom=groom,
+    features=features,
+    skeleton=SKELETON,
+    gaits=(WALK, TROT),
+    idle=watch(SKELETON, seconds=6.0),
+    fall=0.6,
+)
 
 if __name__ == "__main__":
-    write(build(), Path(__file__).resolve().with_suffix(".glb"))
+    FOX.save()

@@ -19,6 +19,13 @@ class Joint:
 # Parents come before their children.
 Skeleton = dict[str, Joint]
 
+FORE = ("upper_arm", "forearm", "pastern", "forepaw")
+HIND = ("thigh", "shin", "hock", "hindpaw")
+
+
+def named(skeleton: Skeleton, prefix: str) -> list[str]:
+    return [name for name in skeleton if name.startswith(prefix)]
+
 
 def chain(parent: str | None, names: Sequence[str], points: Sequence[Point]) -> Skeleton:
     parents = [parent, *names]

@@ -30,6 +30,16 @@ def unit(v: ArrayLike) -> Floats:
     return vec(vec(v) / np.maximum(length(vec(v)), 1e-12)[..., None])
 
 
+def folded(p: Floats) -> Floats:
+    """Points mirrored onto the left half."""
+    return np.column_stack([np.abs(p[:, 0]), p[:, 1:]])
+
+
+def moved(point: Point, by: ArrayLike) -> Point:
+    x, y, z = point + vec(by)
+    return x, y, z
+
+
 def ramp(start: float, end: float, x: ArrayLike) -> Floats:
     """Smoothstep from 0 at `start` to 1 at `end`, in either direction."""
     t = np.clip((vec(x) - start) / (end - start), 0.0, 1.0)
@@ -89,13 +99,18 @@ class Part:
         return replace(self, joint=self.joint.replace(".L", ".R"), field=lambda p: self.field(p * MIRROR))
 
 
+def rounded(knots: Floats, passes: int) -> Floats:
+    """Cuts the corners of a polyline, keeping its ends."""
+    for _ in range(passes):
+        a, b = knots[:-1], knots[1:]
+        cuts = np.stack([0.75 * a + 0.25 * b, 0.25 * a + 0.75 * b], axis=1).reshape(-1, knots.shape[1])
+        knots = np.vstack([knots[0], cuts[1:-1], knots[-1]])
+    return knots
+
+
 def tube(joints: Sequence[str], path: Sequence[Point], radii: Sequence[float]) -> list[Part]:
     """A smooth limb with a joint for each span of `path`, whose corners are cut to leave no kinks."""
-    knots = np.column_stack([path, radii, np.arange(len(path))])
-    for _ in range(2):
-        a, b = knots[:-1], knots[1:]
-        cuts = np.stack([0.75 * a + 0.25 * b, 0.25 * a + 0.75 * b], axis=1).reshape(-1, 5)
-        knots = np.vstack([knots[0], cuts[1:-1], knots[-1]])
+    knots = rounded(np.column_stack([path, radii, np.arange(len(path))]), 2)
     # Blending the spans with each other would raise a ring at every knot.
     return [
         Part(
@@ -113,7 +128,7 @@ def paired(*parts: Part) -> list[Part]:
 def union(parts: Sequence[Part]) -> Field:
     def field(p: Floats) -> Floats:
         # Blending depends on order, so fold onto the left half to keep the sides alike.
-        p = np.column_stack([np.abs(p[:, 0]), p[:, 1:]])
+        p = folded(p)
         distance = parts[0].field(p)
         for part in parts[1:]:
             distance = soft_min(distance, part.field(p), part.blend)

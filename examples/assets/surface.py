@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import bpy
 import numpy as np
 
-from sculpt import Field, Floats, Ints, Point, project, unit, vec
+from sculpt import MIRROR, Field, Floats, Ints, Point, project, unit, vec
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,18 @@ class Mesh:
         total = np.zeros_like(self.points)
         np.add.at(total, self.faces, np.cross(b - a, c - a)[:, None])
         return unit(total)
+
+    def tangent(self, vectors: Floats) -> Floats:
+        """The part of each vertex's vector that lies along the surface."""
+        normals = self.normals()
+        return vec(vectors - normals * (vectors * normals).sum(axis=1, keepdims=True))
+
+    def mirrored(self) -> "Mesh":
+        return Mesh(self.points * MIRROR, self.faces[:, ::-1])
+
+    def joined(self, other: "Mesh") -> "Mesh":
+        faces = np.vstack([self.faces, other.faces + len(self.points)])
+        return Mesh(np.vstack([self.points, other.points]), faces)
 
     def blur(self, values: Floats) -> Floats:
         """The mean of each vertex's neighbours."""
@@ -161,9 +173,7 @@ def tessellate(field: Field, low: Point, high: Point, edge_length: Field, cell: 
     for _ in range(10):
         mesh = _Editor(mesh, edge_length(mesh.points)).even_out()
         for _ in range(2):
-            normals = mesh.normals()
-            pull = mesh.blur(mesh.points) - mesh.points
-            pull -= normals * (pull * normals).sum(axis=1, keepdims=True)
+            pull = mesh.tangent(mesh.blur(mesh.points) - mesh.points)
             mesh = Mesh(mesh.points + 0.6 * pull, mesh.faces)
         mesh = Mesh(project(field, mesh.points), mesh.faces)
     mesh.check_watertight()
