@@ -9,15 +9,19 @@ struct Creature {
     tint: vec3f,
     // The most that the transform lengthens a vector; negative if it mirrors.
     stretch: f32,
-    // The model's index in the high half, and the coat's in the low.
+    // The model's index times MAX_COATS, plus the coat's.
     model_and_coat: u32,
     pose: u32,
     // The index of its transform in the host's buffer, or NONE.
     source: u32,
     edit: u32,
+    // The way from its transform to the one that its fur lags at, as rows of half floats.
+    lag: array<vec2u, 3>,
+    seed: u32,
+    fur_length: f32,
 }
 
-// Its palette is followed by the previous one.
+// Its palette is followed by the previous one, and then by each joint's lag.
 struct Pose {
     center: vec3f,
     stretch: f32,
@@ -31,10 +35,6 @@ struct Pose {
     source: u32,
     palette_edit: u32,
     parameters_edit: u32,
-}
-
-fn model_of(creature: Creature) -> u32 {
-    return creature.model_and_coat >> 16;
 }
 
 fn linear_part(rows: mat3x4f) -> mat3x3f {

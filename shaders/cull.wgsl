@@ -15,7 +15,7 @@ fn coarsest_level_within(model: Model, metres: f32) -> u32 {
 }
 
 // A distant coat is shaded from its average at each vertex. That takes strands too small to see, and
-// view rays near enough parallel that even a lawn of two triangles looks the same all over.
+// view rays near enough parallel that even a lawn of two triangles looks the same all over. Maps need a fragment.
 fn is_distant(hull: Hull, pixels_per_cell: f32) -> bool {
     let parallel = extent(hull) * view.perspective <= length(hull.center);
     return (view.method == ADAPTIVE) & (hull.fur == 0.0 || (parallel && pixels_per_cell * STRAND_FADE.y < 1.0));
@@ -66,17 +66,18 @@ fn cull(@builtin(global_invocation_id) id: vec3u) {
 
     let model = models[model_of(creature)];
     let resolution = pixels_per_metre(hull);
-    let distant = is_distant(hull, resolution * hull.scale / coat_of(creature).density);
+    let coat = coat_of(creature);
+    let distant = coat.kind != MAPPED && is_distant(hull, resolution * hull.scale / coat.density);
     var pick: Pick;
     pick.level = coarsest_level_within(model, tolerance(hull, model) * exp2(steering.mesh_cut));
-    pick.batch = batch_of(model.first_level + pick.level, distant, (creature.stretch < 0.0) != (view.mirrored != 0));
+    pick.batch = batch_of(model.first_level + pick.level, coat.kind, distant, (creature.stretch < 0.0) != (view.mirrored != 0));
     pick.shells = shell_count(creature, hull.fur * resolution);
     pick.depth = dot(view.forward, hull.center);
     pick.slot = atomicAdd(&batches[pick.batch].instance_count, 1 + plain_shells(pick));
     pick.priority = NONE;
     let large = (view.fragment_budget > 0.0) & (extent(hull) * resolution > LARGE_PIXELS);
     if (view.method == ADAPTIVE) & ((pick.shells > 0.0) | large) {
-        let chunks = divide_up(level_of(pick.batch).index_count / 3, CHUNK);
+        let chunks = chunks_of(level_of(pick.batch));
         pick.priority = select(0, priority(id.x, hull.fur * resolution), plane == NONE && chunks <= MAX_CHUNKS);
         atomicAdd(&tally.demands[pick.priority].creatures, 1);
         atomicAdd(&tally.demands[pick.priority].chunks, chunks);

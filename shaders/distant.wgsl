@@ -1,17 +1,28 @@
 // The innermost shell of a creature whose strands are all too small to see. Such triangles are tiny, so
-// the coat's average is worked out for each vertex, and a fragment adds only the grain.
+// the coat's look is worked out for each vertex, and a fragment adds only the grain.
+
+fn brightness(look: Look) -> f32 {
+    return look.shade * dot(look.albedo, vec3f(1.0)) / (1.0 + 0.5 * look.shadow) + 1e-9;
+}
 
 @vertex
 fn distant_shell(vertex: Vertex, @builtin(instance_index) instance: u32) -> Shell {
     var shell = lift_inner(vertex, instance);
-    let mean = average(shell, ray_through(shell));
-    let tone = shade(shell, mean.height);
-    shell.distant = vec4f(tone, shade(shell, mean.height + mean.spread) - tone, shell.ray_and_pixel.w, furriness(shell));
+    let ray = ray_through(shell);
+    let mean = average(ray);
+    let look = look_of(shell, ray, mean.hit);
+    let contrast = brightness(look_of(shell, ray, add(mean.hit, mean.spread, 1.0))) / brightness(look) - 1.0;
+    shell.normal_and_fur = vec4f(look.normal, 0.0);
+    shell.axis_x_and_shadow = vec4f(look.tangent, look.shadow);
+    shell.albedo_and_gloss = vec4f(look.albedo, shell.albedo_and_gloss.a);
+    shell.extra = vec4f(look.shade, look.shade * contrast, ray.pixel, look.furriness);
     return shell;
 }
 
 @fragment
 fn fill_distant(shell: Shell) -> Fragment {
-    let shade = shell.distant.x + shell.distant.y * grain(shell.root_and_cells.xyz, shell.distant.z);
-    return finish(fill_of(shell, shell.normal_and_fur.xyz, shade, shell.distant.w, 1.0));
+    let shade = shell.extra.x + shell.extra.y * grain(shell.root_and_cells.xyz, shell.extra.z);
+    let tangent = shell.axis_x_and_shadow;
+    let look = Look(shell.normal_and_fur.xyz, tangent.xyz, shell.albedo_and_gloss.rgb, shade, tangent.w, shell.extra.w);
+    return finish(fill_of(shell, look, 1.0));
 }

@@ -1,60 +1,86 @@
-// Filled shells: one invocation follows one view ray, and so shows the strands in the gap below its shell.
+// Filled shells and fins: one invocation follows one view ray, and so shows the strands along a stretch of it.
 
-fn strands_between(shell: Shell, ray: Ray, start: vec4f, end: vec4f) -> Hit {
-    // The midpoint of the way, not of the heights, keeps the strides even where the ray levels out.
-    let middle = follow(ray, mix(start.w, end.w, 0.55));
-    return march(start, middle, end, ray.up, shell.strand.x, shell.ray_and_pixel.w);
+// A skimming ray goes in and out again, and lingers low: it meets this many times the strands of a straight fall.
+const FIN_DENSITY = 1.8;
+// Between these covers, a fin's samples move from the middle of the ray's way to the front.
+const FIN_DENSE = vec2f(0.4, 0.95);
+// The share of the skin's turn that a hit's light follows.
+const LOOSE = 0.7;
+const TURN = 0.7;
+
+fn strand_visibility(ray: Ray) -> f32 {
+    return 1.0 - smoothstep(STRAND_FADE.x, STRAND_FADE.y, ray.pixel * select(1.0, shrink_of(ray), ray.skims));
 }
 
-fn strand_visibility(shell: Shell) -> f32 {
-    return 1.0 - smoothstep(STRAND_FADE.x, STRAND_FADE.y, shell.ray_and_pixel.w);
+// Some pixels hold more strands than others, which keeps the outline ragged when no single one shows.
+fn raggedness(ray: Ray, root: vec3f) -> f32 {
+    return max(1.0 + 0.8 * grain(root, 1.5 * ray.pixel), 0.0);
 }
 
 // A strand is lit by the skin at its root. On a curved body, that of a higher hit is turned more to the eye.
-// The curvature on record is the skin's sharpest, and a ray seldom runs along that.
-fn normal_ahead(shell: Shell, cells: f32) -> vec3f {
-    let turn = clamp(0.2 * shell.up_and_curvature.w * cells, -0.3, 0.3);
+fn lit_ahead(shell: Shell, ray: Ray, hit: Hit) -> Look {
+    let turn = clamp(TURN * curl_of(ray) * way_to(ray, hit.height), -0.7, 0.7);
     let normal = normalize(shell.normal_and_fur.xyz);
     let direction = -to_eye(shell.position);
-    return normal + (direction - normal * dot(direction, normal)) * turn;
+    var look = look_of(shell, ray, hit);
+    look.normal += (direction - normal * dot(direction, normal)) * turn;
+    return look;
 }
 
 // The innermost shell is opaque, and shows the whole coat, above itself as well as below.
 @fragment
 fn fill_coat(shell: Shell) -> Fragment {
     let ray = ray_through(shell);
-    let mean = average(shell, ray);
-    let visibility = strand_visibility(shell);
-    var height = mean.height + grain(ray.root, shell.ray_and_pixel.w) * mean.spread * sqrt(1.0 - visibility * visibility);
+    let mean = average(ray);
+    let visibility = strand_visibility(ray);
+    var hit = mean.hit;
     if visibility > 0.0 {
-        let thickness = shell.strand.x;
-        let tip = tip_height(shell.normal_and_fur.w);
         // Samples go where hits are likely: past the sparse tips, and not under a coat already solid.
+        let thickness = ray.cones.thickness;
         let solid = pow(PI / 9.0 * thickness * thickness * (mean.slope + 4.0 * thickness), -1.0 / 3.0);
-        let start = follow(ray, clamp(1.0 - 0.22 * solid, 0.5 * tip, tip));
         let span = f32(view.samples) * CELLS_PER_SAMPLE / (mean.slope + 1e-3);
-        let end = follow(ray, max(max(1.0 - solid, 0.0), start.w - span));
-        let under = expect(end.w, 0.0, mean.slope * end.w, thickness, 0.0);
-        height += visibility * (over(strands_between(shell, ray, start, end), under).height - mean.height);
+        var highest = ray.cones.apex - 0.22 * solid;
+        var lowest = ray.cones.apex - solid;
+        if KIND >= STYLED && ray.coat.kind != PLAIN {
+            // The cones are only a likeness.
+            let doubt = select(LOOSE, 1.0, ray.coat.kind == MAPPED);
+            highest = min(mix(highest, 1.0, doubt), mean.hit.height + 0.5 * span);
+            lowest *= 1.0 - doubt;
+        }
+        let start = follow(ray, clamp(highest, 0.3 * ray.tip, ray.tip));
+        let end = follow(ray, max(max(lowest, 0.0), start.w - span));
+        var under = expect(ray.cones, end.w, 0.0, mean.slope * end.w, 0.0);
+        under.cover = 1.0;
+        // The midpoint of the way, not of the heights, keeps the strides even where the ray levels out.
+        hit = blend(hit, over(march(ray, start, follow(ray, mix(start.w, end.w, 0.55)), end), under), visibility);
     }
-    let normal = normal_ahead(shell, mean.slope * (mean.height - height));
-    return finish(fill_of(shell, normal, shade(shell, height), furriness(shell), 1.0));
+    hit = add(hit, mean.spread, grain(ray.root, ray.pixel) * sqrt(1.0 - visibility * visibility));
+    return finish(fill_of(shell, lit_ahead(shell, ray, hit), 1.0));
 }
 
-// An outer shell shows the strands between itself and the next shell in.
+// An outer shell shows the strands between itself and the next shell in. A fin shows all that a ray meets as it
+// skims the body. It looks at those around the ray's lowest point or, in a dense coat, where the ray goes in.
 @fragment
 fn fill_gap(shell: Shell) -> Fragment {
-    let ray = ray_through(shell);
-    let start = vec4f(ray.root, ray.height);
-    let end = follow(ray, shell.floor_need_presence.x);
-    let visibility = strand_visibility(shell);
-    // Some pixels hold more strands than others, which keeps the outline ragged when no single one shows.
-    let luck = 1.0 + 0.8 * grain(end.xyz, 1.5 * shell.ray_and_pixel.w);
-    var hit = expect(start.w, end.w, max(luck, 0.0) * distance(start.xyz, end.xyz), shell.strand.x, 0.0);
+    var ray = ray_through(shell);
+    ray.skims = true;
+    let is_fin = shell.extra.w > 0.5;
+    ray.facing = select(ray.facing, -dot(normalize(shell.ray_and_pixel.xyz), ray.up), is_fin);
+    let top = select(ray.height, max(ray.tip, ray.height + 1e-3), is_fin);
+    let first = way_to(ray, top);
+    let deepest = select(way_to(ray, shell.extra.x / ray.kept), ray.facing / curl_of(ray), is_fin);
+    let bottom = point_along(ray, deepest);
+    let length = (deepest - first) * select(1.0, 2.0, is_fin);
+    let cells = distance(point_along(ray, first).xyz, bottom.xyz) * select(1.0, FIN_DENSITY, is_fin);
+    var hit = expect(ray.cones, top, bottom.w, cells * raggedness(ray, bottom.xyz), 0.0);
+
+    let visibility = strand_visibility(ray);
     if visibility > 0.0 {
-        let strands = strands_between(shell, ray, start, end);
-        hit = Hit(mix(hit.cover, strands.cover, visibility), mix(hit.height, strands.height, visibility));
+        let dense = select(0.0, smoothstep(FIN_DENSE.x, FIN_DENSE.y, hit.cover), is_fin);
+        let window = select(length, min(length, f32(view.samples) * CELLS_PER_SAMPLE / shrink_of(ray)), is_fin);
+        let center = max(mix(first + 0.5 * length, way_to(ray, mean_of(hit).height), dense), first + 0.5 * window);
+        let strands = march(ray, point_along(ray, center - 0.5 * window), point_along(ray, center), point_along(ray, center + 0.5 * window));
+        hit = blend(hit, over(strands, add(Hit(), hit, dense * (1.0 - window / max(length, 1e-6)))), visibility);
     }
-    let cover = hit.cover * saturate(shell.floor_need_presence.y) * shell.floor_need_presence.z;
-    return finish(fill_at(shell, hit.height / max(hit.cover, 1e-5), cover));
+    return finish(fill_of(shell, lit_ahead(shell, ray, mean_of(hit)), hit.cover * saturate(shell.extra.y) * shell.extra.z));
 }

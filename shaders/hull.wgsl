@@ -23,8 +23,8 @@ fn hull_of(creature: Creature) -> Hull {
     hull.center = to_world(creature.world_from_model, pose.center);
     hull.axes = mat3x3f(m[0] * pose.half_size.x, m[1] * pose.half_size.y, m[2] * pose.half_size.z);
     hull.scale = abs(creature.stretch) * pose.stretch;
-    hull.fur = coat.length * models[model_of(creature)].longest_fur * hull.scale * f32(view.method != BARE);
-    hull.margin = hull.fur * (1.0 + coat.droop + sqrt(2.0) * coat.sway * abs(view.wind)) + view.deform_margin * hull.scale;
+    hull.fur = coat.length * creature.fur_length * models[model_of(creature)].longest_fur * hull.scale * f32(view.method != BARE);
+    hull.margin = hull.fur * tip_reach(coat) + view.deform_margin * hull.scale;
     return hull;
 }
 

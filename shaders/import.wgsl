@@ -6,7 +6,13 @@ struct JointBox {
     half_size: vec3f,
 }
 
-@group(0) @binding(0) var<uniform> edit: u32;
+// Imported matrices have no past but the last frame's. Their fur trails as at a steady speed.
+struct Step {
+    edit: u32,
+    trail_in_steps: f32,
+}
+
+@group(0) @binding(0) var<uniform> latest: Step;
 @group(0) @binding(1) var<storage> current: array<mat4x4f>;
 @group(0) @binding(2) var<storage> previous: array<mat4x4f>;
 @group(0) @binding(3) var<storage, read_write> creatures: array<Creature>;
@@ -16,6 +22,11 @@ struct JointBox {
 
 fn rows(matrix: mat4x4f) -> mat3x4f {
     return transpose(mat4x3f(matrix[0].xyz, matrix[1].xyz, matrix[2].xyz, matrix[3].xyz));
+}
+
+fn to_halves(row: vec4f) -> vec2u {
+    let within = clamp(row, vec4f(-1e4), vec4f(1e4));
+    return vec2u(pack2x16float(within.xy), pack2x16float(within.zw));
 }
 
 fn absolute(m: mat3x3f) -> mat3x3f {
@@ -36,7 +47,9 @@ fn import_transforms(@builtin(global_invocation_id) id: vec3u) {
     let creature = &creatures[id.x];
     (*creature).world_from_model = rows(current[(*creature).source]);
     (*creature).previous = rows(previous[(*creature).source]);
-    (*creature).edit = edit;
+    (*creature).edit = latest.edit;
+    let lag = ((*creature).previous - (*creature).world_from_model) * latest.trail_in_steps;
+    (*creature).lag = array(to_halves(lag[0]), to_halves(lag[1]), to_halves(lag[2]));
     let m = linear_part((*creature).world_from_model);
     (*creature).stretch = greatest_stretch(m) * select(1.0, -1.0, determinant(m) < 0.0);
 }
@@ -54,7 +67,9 @@ fn import_palettes(@builtin(global_invocation_id) id: vec3u) {
     for (var joint = 0u; joint < pose.joint_count; joint++) {
         let matrix = rows(current[pose.source + joint]);
         joints[pose.first_joint + joint] = matrix;
-        joints[pose.first_joint + pose.joint_count + joint] = rows(previous[pose.source + joint]);
+        let before = rows(previous[pose.source + joint]);
+        joints[pose.first_joint + pose.joint_count + joint] = before;
+        joints[pose.first_joint + 2 * pose.joint_count + joint] = (before - matrix) * latest.trail_in_steps;
         let box = joint_boxes[pose.first_box + joint];
         if box.half_size.x >= 0.0 {
             let center = vec4f(box.center, 1.0) * matrix;
@@ -66,6 +81,6 @@ fn import_palettes(@builtin(global_invocation_id) id: vec3u) {
     }
     pose.center = (least + most) / 2.0;
     pose.half_size = (most - least) / 2.0;
-    pose.palette_edit = edit;
+    pose.palette_edit = latest.edit;
     poses[id.x] = pose;
 }

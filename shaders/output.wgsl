@@ -9,12 +9,10 @@ override SAMPLES = 1u;
 // The counting pass draws everything once for each model, so that the depth test is the real one.
 @group(0) @binding(19) var<uniform> counted_model: u32;
 
-var<private> samples_taken: f32;
-
 fn color_of(fill: Fill) -> vec4f {
     if COUNTING {
         let shaded_kept_samples = vec3f(1.0, step(0.5 / 255.0, fill.cover), samples_taken);
-        return vec4f(shaded_kept_samples * f32(u32(fill.model) == counted_model), 1.0);
+        return vec4f(shaded_kept_samples * f32(fill.model == counted_model), 1.0);
     } else if OUTPUT == MOTION {
         return vec4f(fill.motion, 0.0, 1.0);
     } else if OUTPUT == DEPTH {

@@ -2,16 +2,16 @@
 
 @fragment
 fn cut_out(shell: Shell) -> Fragment {
-    let height = shell.bend_and_height.w;
-    let outside = length(to_nearest_strand(shell.root_and_cells.xyz)) > shell.strand.x * (1.0 - height);
-    let kept = height == 0.0 || !(outside || height > tip_height(shell.normal_and_fur.w));
-    if kept == (OUTPUT == DISCARDS) {
+    let ray = ray_through(shell);
+    var hit = slice(ray.coat, ray.root, ray.up, ray.height);
+    hit.cover = f32(ray.height == 0.0 || (hit.cover > 0.0 && ray.height <= ray.tip));
+    if (hit.cover > 0.0) == (OUTPUT == DISCARDS) {
         discard;
     }
-    return finish(fill_at(shell, height, f32(kept)));
+    return finish(fill_of(shell, look_of(shell, ray, hit), hit.cover));
 }
 
 @fragment
 fn bare_skin(shell: Shell) -> Fragment {
-    return finish(fill_of(shell, shell.normal_and_fur.xyz, 1.0, 0.0, 1.0));
+    return finish(fill_of(shell, bald_look(shell), 1.0));
 }

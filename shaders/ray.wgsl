@@ -1,7 +1,19 @@
 // The way that a view ray takes through the coat, in the pattern's space.
 
-// A view ray through a shell, seen from the skin. The skin falls away under it as a parabola.
+// How far a comb map leans a tip, in strand lengths.
+const MAP_LEAN = 1.5;
+// Clumps loosen, and their hollows grow shallow, on fur shorter than this share of the coat's length.
+const FULL_CLUMPS = 0.6;
+
+// A view ray through a shell, seen from the skin. The skin falls away under it like a ball.
 struct Ray {
+    // The coat here, after its maps, with the height that it is cropped at and the share of its length that is left.
+    coat: Coat,
+    cones: Cones,
+    tip: f32,
+    kept: f32,
+    // How far its clumps have formed.
+    fullness: f32,
     root: vec3f,
     up: vec3f,
     // The ray's direction along the skin, and down into it.
@@ -13,6 +25,37 @@ struct Ray {
     cells: f32,
     height: f32,
     curvature: f32,
+    pixel: f32,
+    // Whether what it misses is seen through, as at the outline.
+    skims: bool,
+}
+
+fn coat_index(shell: Shell) -> u32 {
+    return u32(shell.strand.w) % MAX_COATS;
+}
+
+// A plain coat comes whole with the triangle, which is faster than looking it up.
+fn coat_at(shell: Shell) -> Coat {
+    if KIND >= STYLED {
+        return coats[coat_index(shell)];
+    }
+    var coat: Coat;
+    coat.thickness = shell.strand.x;
+    coat.root_shade = shell.strand.y;
+    coat.tip_shade = shell.strand.z;
+    coat.roughness = 0.95;
+    return coat;
+}
+
+// The length, the density, and the comb along U and V.
+fn groom_maps(coat: Coat, uv: vec2f) -> vec4f {
+    let point = fract(uv) * f32(MAP_SIDE) - 0.5;
+    let first = vec2i(floor(point));
+    let at = vec4i(first, first + 1) & vec4i(i32(MAP_SIDE) - 1);
+    let top = mix(textureLoad(maps, at.xy, coat.layers.y, 0), textureLoad(maps, at.zy, coat.layers.y, 0), fract(point.x));
+    let bottom = mix(textureLoad(maps, at.xw, coat.layers.y, 0), textureLoad(maps, at.zw, coat.layers.y, 0), fract(point.x));
+    let texel = mix(top, bottom, fract(point.y));
+    return vec4f(texel.xy, (texel.zw * 255.0 - 128.0) / 127.0);
 }
 
 fn ray_through(shell: Shell) -> Ray {
@@ -20,49 +63,85 @@ fn ray_through(shell: Shell) -> Ray {
     let direction = normalize(shell.ray_and_pixel.xyz);
     let bend = shell.bend_and_height.xyz;
     var ray: Ray;
+    ray.coat = coat_at(shell);
+    ray.tip = tip_height(ray.coat, shell.normal_and_fur.w);
+    ray.kept = 1.0;
     ray.root = shell.root_and_cells.xyz;
     ray.up = up;
     ray.ahead = direction - up * dot(direction, up);
     ray.facing = max(abs(dot(direction, up)), 0.01);
     ray.cells = max(shell.root_and_cells.w, 1e-3);
     ray.lean = (bend - up * dot(bend, up)) * ray.cells;
-    // A strand that curls back down would cross a height twice.
-    ray.sink = max(dot(bend, up), -0.48);
+    ray.sink = max(dot(bend, up), DEEPEST_SINK);
     ray.height = shell.bend_and_height.w;
     ray.curvature = max(shell.up_and_curvature.w, 1e-5);
+    ray.pixel = shell.ray_and_pixel.w;
+    if KIND == MAPPED && ray.coat.layers.y != NONE {
+        // Maps move no vertex: the same shell is just a higher slice of a shorter coat, further along the comb.
+        let groom = groom_maps(ray.coat, vec2f(shell.axis_y_and_u.w, shell.axis_z_and_v.w));
+        let along_u = shell.along_u.xyz * inverseSqrt(dot(shell.along_u.xyz, shell.along_u.xyz) + 1e-12);
+        ray.kept = max(groom.x, 0.01);
+        ray.coat.thinning = 1.0 - groom.y;
+        ray.height /= ray.kept;
+        ray.sink *= ray.kept;
+        ray.cells *= ray.kept;
+        let combed = MAP_LEAN * ray.cells * (groom.z * along_u + groom.w * shell.along_u.w * cross(up, along_u));
+        ray.lean = ray.lean * ray.kept * ray.kept + combed;
+        ray.root -= combed * ray.height * ray.height;
+    }
+    ray.fullness = 1.0;
+    if KIND >= STYLED && ray.coat.clump_strands > 0.0 {
+        ray.fullness = mix(0.2, 1.0, smoothstep(0.0, FULL_CLUMPS, shell.normal_and_fur.w * ray.kept));
+        ray.coat.clumping *= ray.fullness;
+        ray.coat.curl *= ray.fullness;
+    }
+    ray.cones = cones_of(ray.coat, coat_index(shell));
     return ray;
 }
 
-// The root of the strand that the ray would meet at `height`, and that height. A ray that leaves the coat
-// again without getting so low stops at its lowest point.
-fn follow(ray: Ray, height: f32) -> vec4f {
-    let rise = ray.height * (1.0 + ray.sink * ray.height);
-    let shrink = 1.0 / (1.0 + ray.curvature * ray.cells * rise);
-    let level = dot(ray.ahead, ray.ahead) * shrink;
-    let curl = 2.0 * ray.curvature * level + 1e-9;
+fn rise_at(ray: Ray, height: f32) -> f32 {
+    return height * (1.0 + ray.sink * height);
+}
+
+// The skin that the ray passes over, for each cell that it goes at its height.
+fn shrink_of(ray: Ray) -> f32 {
+    return 1.0 / (1.0 + ray.curvature * ray.cells * rise_at(ray, ray.height));
+}
+
+// The curvature of the shell, not of the skin.
+fn curl_of(ray: Ray) -> f32 {
+    return ray.curvature * shrink_of(ray);
+}
+
+// How far the ray goes to fall to `height` or, if it leaves the coat without getting so low, to its lowest point.
+// This and the next are a line and a ball, written so that they hold for flat skin too.
+fn way_to(ray: Ray, height: f32) -> f32 {
+    let fall = ray.cells * (rise_at(ray, ray.height) - rise_at(ray, height));
     let steepness = ray.facing * ray.facing;
-    let fall = min(ray.cells * (rise - height * (1.0 + ray.sink * height)), steepness / curl);
-    let way = 2.0 * fall / (ray.facing + sqrt(max(steepness - curl * fall, 0.0)));
-    let risen = rise - fall / ray.cells;
+    let drop = min(fall * (2.0 - curl_of(ray) * fall), steepness / curl_of(ray));
+    return drop / (ray.facing + sqrt(max(steepness - curl_of(ray) * drop, 1e-12)));
+}
+
+// The root of the strand that the ray would meet after `way` cells, and the height there.
+fn point_along(ray: Ray, way: f32) -> vec4f {
+    let climb = way * (curl_of(ray) * way - 2.0 * ray.facing);
+    let farther = sqrt(max(1.0 + curl_of(ray) * climb, 1e-3));
+    let gained = climb / (1.0 + farther);
+    let risen = rise_at(ray, ray.height) + gained / ray.cells;
     let reached = 2.0 * risen / (1.0 + sqrt(max(1.0 + 4.0 * ray.sink * risen, 0.0)));
-    let across = way * shrink * (ray.ahead - ray.up * (0.5 * ray.curvature * level * way));
+    let across = (way * ray.ahead - (way * ray.facing + gained) * ray.up) * (shrink_of(ray) / farther);
     return vec4f(ray.root + across - ray.lean * (reached * reached - ray.height * ray.height), reached);
 }
 
-// The whole coat along one ray, on average.
-struct Average {
-    // Cells that the ray crosses for a unit of height.
-    slope: f32,
-    // The mean height of a pixel's hits, and its standard deviation from pixel to pixel.
-    height: f32,
-    spread: f32,
+// A pixel's width across a strand, in cells. Strands fan out on a bend, and the more they lean across the ray,
+// the closer they lie on screen.
+fn footprint(ray: Ray, height: f32) -> f32 {
+    let slope = ray.lean * (2.0 * height / ray.cells);
+    let along = ray.ahead * (1.0 + 2.0 * height * ray.sink) + slope * ray.facing;
+    let across = cross(ray.ahead, slope);
+    return ray.pixel * shrink_of(ray) * sqrt(1.0 + dot(across, across) / (dot(along, along) + 0.05));
 }
 
-fn average(shell: Shell, ray: Ray) -> Average {
-    let tip = tip_height(shell.normal_and_fur.w);
-    let slope = distance(follow(ray, ray.height + 0.2).xyz, ray.root) / 0.2;
-    let height = expect(tip, 0.0, slope * tip, shell.strand.x, 1.0).height;
-    // Hits scatter in proportion to their depth, and a pixel averages more of them the wider it is.
-    let pixel = shell.ray_and_pixel.w;
-    return Average(slope, height, min(0.42 * (tip - height), 0.24) * sqrt(0.08 + 0.13 / max(pixel * pixel, 0.6)));
+fn follow(ray: Ray, height: f32) -> vec4f {
+    return point_along(ray, way_to(ray, height));
 }

@@ -12,22 +12,26 @@ const LOWEST_OUTER_SHELL = 0.7;
 const GRAZING = 0.2;
 // Shells lean with the fur, so a triangle can show in them while its skin has turned this far away.
 const TURNED_AWAY = -0.3;
+// The band of a shell that lies over the join, as shares of the facing there.
+const JOIN = vec2f(0.5, 1.3);
 // Fur gets outer shells from the first of these lengths in pixels, and has them in full by the second.
 const SOFT_OUTLINE_PIXELS = vec2f(2.5, 5.0);
 const PIXELS_PER_OUTER_SHELL = 9.0;
+// On a body that bulges by this much or more, the fin makes the outline, and this share of the shells will do.
+const ROUND = 0.05;
+const SHARE_WITH_FIN = 0.5;
+// A fin starts this far up to the innermost shell, which hides the join.
+const FIN_FOOT = 0.6;
 // Single strands give way to their average between these pixel widths, in cells.
 const STRAND_FADE = vec2f(0.8, 1.4);
-
-// Short fur is cropped, not only scaled, so that it stays dense.
-fn tip_height(fur: f32) -> f32 {
-    return select(min(1.15 * fur + 0.05, 1.0), 0.0, fur < 0.02);
-}
 
 // How a tuft's shells are stacked.
 struct Stack {
     // The heights of the innermost, opaque shell and of the outermost.
     inner: f32,
     outer: f32,
+    // Where the fin ends.
+    top: f32,
     // How many lie between, the outermost included. A fraction lets the next one grow out of the last.
     shells: f32,
     // Fades the outer shells out where they would be too thin to see.
@@ -38,51 +42,70 @@ struct Stack {
 
 // A ray that skims the body at height h crosses a parabola's worth of strands, with an optical depth that
 // grows as (1 - h)^2.5. That places the outline, and the shells go where it is neither solid nor unseen.
-fn stack(tuft: Tuft, coat: Coat, most_shells: f32) -> Stack {
-    let tip = tip_height(tuft.fur);
+fn stack(tuft: Tuft, creature: Creature, most_layers: f32) -> Stack {
+    let cones = cones_of(coat_of(creature), creature.model_and_coat % MAX_COATS);
+    let tip = tip_height(coat_of(creature), tuft.fur);
     let rise = tuft.cells * max(1.0 + dot(tuft.bend, tuft.up), 0.1);
     // Strands fan out on a tight bend, so a ray passes fewer.
     let fanning = 1.0 + 0.6 * rise * tuft.curvature;
     let chord = sqrt(2.0 * rise / (max(tuft.curvature, 1.0 / FLAT_RADIUS) * fanning));
-    let depth_at_skin = PI * coat.thickness * coat.thickness * chord * 16.0 / 15.0;
-    let heights = max(1.0 - pow(OUTLINE_DEPTHS, vec2f(0.4)) * pow(max(depth_at_skin, 1e-6), -0.4), vec2f(LOWEST_OUTER_SHELL, 0.0));
+    let depth_at_skin = PI * cones.thickness * cones.thickness * chord * 16.0 / 15.0;
+    let heights = max(cones.apex - pow(OUTLINE_DEPTHS, vec2f(0.4)) * pow(max(depth_at_skin, 1e-6), -0.4), vec2f(LOWEST_OUTER_SHELL, 0.0));
     let outline = clamp(heights.xyy, vec3f(0.0), tip * vec3f(1.0, 0.9, HIGHEST_INNER_SHELL));
-    let pixels = view.quality * tuft.cells * tip / max(tuft.pixel, 1e-6);
-    let presence = min(most_shells, smoothstep(SOFT_OUTLINE_PIXELS.x, SOFT_OUTLINE_PIXELS.y, pixels));
-    let shells = max(min(pixels / PIXELS_PER_OUTER_SHELL, most_shells), 1.0);
+    // A point beside or behind the eye counts by its distance, not its depth.
+    let depth = mix(1.0, max(dot(view.forward, tuft.skin), 0.5 * length(tuft.skin)), view.perspective);
+    let pixels = view.quality * view.focal_length * length(tuft.strand) * tip / max(depth, 1e-6);
+    let presence = min(most_layers, smoothstep(SOFT_OUTLINE_PIXELS.x, SOFT_OUTLINE_PIXELS.y, pixels));
+    let bulge = 2.0 * rise * tuft.curvature / fanning;
+    let layers = min(pixels / PIXELS_PER_OUTER_SHELL, most_layers);
+    let shells = clamp(mix(layers, SHARE_WITH_FIN * layers - 1.0, saturate(bulge / ROUND)), 0.0, f32(MAX_SHELLS - 1));
     // With no outer shells, the innermost rises to make the outline itself.
     let inner = mix(outline.y, outline.z, presence) + 0.4 * view.shell_shift * tip * presence;
     // It stays under an eye that is in the fur, since from inside it is not seen.
     // A mirror's near plane may be metres away, and then the eye is nowhere near the fur.
     let near = clamp(-view.planes[0].w / length(view.planes[0].xyz), 0.0, length(tuft.strand));
     let under_eye = 0.5 * max(length(tuft.skin) - 2.0 * near * view.perspective, 0.0) / max(length(tuft.strand) * view.perspective, 1e-9);
-    return Stack(clamp(inner, 0.0, min(outline.x, under_eye)), outline.x, shells, presence, 2.0 * rise * tuft.curvature / fanning);
+    return Stack(clamp(inner, 0.0, min(outline.x, under_eye)), outline.x, mix(outline.y, tip, presence), shells, presence, bulge);
 }
 
 // Shell 0 is the innermost.
 fn shell_height(stack: Stack, shell: f32) -> f32 {
     let shift = select(0.0, view.shell_shift, (shell > 0.0) & (shell < stack.shells));
-    return mix(stack.inner, stack.outer, min((shell + shift) / stack.shells, 1.0));
+    return mix(stack.inner, stack.outer, min((shell + shift) / max(stack.shells, 1.0), 1.0));
+}
+
+// From 0 at its foot to 1 at its top.
+fn fin_height(stack: Stack, share: f32) -> f32 {
+    return mix(FIN_FOOT * stack.inner, stack.top, share);
 }
 
 fn point_at(tuft: Tuft, height: f32) -> vec3f {
     return tuft.skin + height * (tuft.strand + height * tuft.sag);
 }
 
+// As steep to the skin as it really is to the shell.
 fn ray_at(tuft: Tuft, height: f32) -> vec3f {
-    return tuft.ray + tuft.parallax * height * (tuft.up + height * tuft.bend);
+    let ray = tuft.ray + tuft.parallax * height * (tuft.up + height * tuft.bend);
+    return ray + tuft.up * (dot(ray, tuft.turn) * height * height);
 }
 
 fn facing(tuft: Tuft, stack: Stack) -> f32 {
     return -dot(tuft.up, normalize(ray_at(tuft, stack.outer)));
 }
 
-// How much an outer shell is needed here: not at all up to 0, and in full from 1. It is needed where it
-// can stand clear of the innermost shell's outline, and on any surface seen nearly edge-on.
+// The fin stands where this is 0.
+fn contour(tuft: Tuft, stack: Stack) -> f32 {
+    return -dot(tuft.up, normalize(ray_at(tuft, mix(stack.inner, stack.top, 0.4))));
+}
+
+// How much an outer shell is needed here: not at all up to 0, and in full from 1. It is needed over the join of
+// the innermost shell and the fin, and on any surface seen nearly edge-on.
 fn need(stack: Stack, shell: f32, facing: f32) -> f32 {
-    let clear = 1.3 * sqrt(stack.bulge * max(shell_height(stack, shell) - stack.inner, 0.0));
+    // With this facing, a ray just reaches the innermost shell.
+    let join = sqrt(stack.bulge * max(shell_height(stack, shell) - stack.inner, 0.0));
+    let narrowest = mix(TURNED_AWAY, JOIN.x * join, saturate(stack.bulge / ROUND));
+    let widest = min(JOIN.y * join, 1.0) + GRAZING;
     // A new shell spreads in from the outline, so that its cost too grows without a step.
     let grown = saturate(min(stack.presence, stack.shells + 1.0 - shell));
-    let widest = min(clear + GRAZING, 1.0 + GRAZING);
-    return min((mix(TURNED_AWAY, widest, sqrt(grown)) - facing) / GRAZING, 8.0 * grown);
+    return min(min(mix(narrowest, widest, sqrt(grown)) - facing, facing - narrowest) / GRAZING, 8.0 * grown);
 }

@@ -1,102 +1,116 @@
-// What a stretch of a view ray meets in the coat: single strands up close, and their average from afar.
-// A strand is a cone: at height h it fills a ball of radius thickness · (1 - h) around its place in the pattern.
-
-@group(0) @binding(21) var pattern: texture_3d<u32>;
+// What a stretch of a view ray meets up close. Every sample names a strand, whose share of the pixel then
+// follows from geometry: no steps show, and edges are smooth.
 
 // The longest step that still visits the cell of nearly every strand that a ray touches.
 const CELLS_PER_SAMPLE = 0.8;
 // A sample sees only its nearest strand, so a wider pixel cannot be filtered from it.
 const WIDEST_FILTER = 0.6;
+// Against the sky, a tip thinner than this many cells fades out, or it would break into dust.
+const FADING_TIP = 0.2;
+const OPAQUE = 0.93;
 
-// The reference's shells step over some thin strands. With this share of them, the average has its tone.
-const SIDEWAYS_SHARE = 0.68;
-
-// What was hit: how much of the pixel, and that times the mean height of the hits.
-struct Hit {
-    cover: f32,
-    height: f32,
+// Even strides along a parabola. Each point is a place in the pattern and a level.
+struct Path {
+    samples: f32,
+    start: vec4f,
+    stride: vec4f,
+    // What each stride adds to the one before.
+    turn: vec4f,
 }
 
-fn over(front: Hit, back: Hit) -> Hit {
-    let rest = 1.0 - front.cover;
-    return Hit(front.cover + rest * back.cover, front.height + rest * back.height);
-}
-
-fn to_nearest_strand(point: vec3f) -> vec3f {
-    samples_taken += 1.0;
-    let texel = floor(point * TEXELS_PER_CELL);
-    let stored = textureLoad(pattern, vec3i(texel) & vec3i(PATTERN_SIDE - 1), 0).x;
-    let steps = bitcast<vec3i>(vec3u(stored) << vec3u(24, 16, 8)) >> vec3u(24);
-    return (texel / TEXELS_PER_CELL - point) + vec3f(steps) / STEPS_PER_CELL;
-}
-
-// The average over all rays that fall from `top` to `bottom` while crossing `cells` sideways.
-// `entering` is 1 for rays that come from outside the coat, and so can land on the cropped end of a strand.
-fn expect(top: f32, bottom: f32, cells: f32, thickness: f32, entering: f32) -> Hit {
-    let way = vec4f(0.17, 0.5, 0.83, 1.0);
-    let first = 1.0 - top;
-    let sunk = first + way * (top - bottom);
-    // Optical depth: the volume that the strands' balls sweep along the way, there being one to a cell.
-    let sideways = SIDEWAYS_SHARE * cells * way * (first * first + sunk * (first + sunk));
-    let end_on = 4.0 * thickness * (sunk * sunk * sunk - (1.0 - entering) * first * first * first);
-    let depth = PI / 3.0 * thickness * thickness * (sideways + end_on);
-    // exp(-depth), to within 0.01.
-    let clear = 1.0 / (1.0 + depth * (1.0 + depth * (0.46 + 0.27 * depth)));
-    let cover = 1.0 - clear.w;
-    return Hit(cover, cover * top - (top - bottom) * (dot(clear.xyz, vec3f(1.0 / 3.0)) - clear.w));
-}
-
-// Follows the parabola through three points, each a place in the pattern and a height. Every sample names a
-// strand, whose share of the pixel then follows from geometry: no steps show, and edges are smooth.
-fn march(start: vec4f, middle: vec4f, end: vec4f, up: vec3f, thickness: f32, pixel: f32) -> Hit {
-    let cells = distance(start.xyz, middle.xyz) + distance(middle.xyz, end.xyz);
-    let samples = clamp(ceil(cells / CELLS_PER_SAMPLE), 1.0, f32(view.samples));
+fn path_through(start: vec4f, middle: vec4f, end: vec4f, samples: f32) -> Path {
     let turn = 4.0 * (start + end - 2.0 * middle) / (samples * samples);
-    var stride = (end - start) / samples - 0.5 * (samples - 1.0) * turn;
-    var point = start + 0.5 * stride - 0.125 * turn;
-    let sharpness = 1.0 / clamp(pixel, 1e-3, WIDEST_FILTER);
+    return Path(samples, start, (end - start) / samples - 0.5 * (samples - 1.0) * turn, turn);
+}
 
+// The strands that a path may meet: all of them, or those of one clump.
+struct Field {
+    thickness: f32,
+    pixel: f32,
+    up: vec3f,
+    center: vec3f,
+    rim: f32,
+}
+
+// The share of a pixel that a strand of radius `width` covers from `aside`.
+fn line_cover(width: f32, aside: f32, per_pixel: f32) -> f32 {
+    return saturate(min((width - aside) * per_pixel + 0.5, 2.0 * width * per_pixel));
+}
+
+// What a strand adds, if the last sample found `known` of it already.
+fn gain(cover: f32, known: f32) -> f32 {
+    return max(cover - known, 0.0) / max(1.0 - known, 1e-3);
+}
+
+fn blend(mean: Hit, strands: Hit, visibility: f32) -> Hit {
+    return add(mean, add(strands, mean, -1.0), visibility);
+}
+
+fn march_strands(ray: Ray, field: Field, path: Path) -> Hit {
+    let thickness = field.thickness;
+    let sharpness = 1.0 / clamp(field.pixel, 1e-3, WIDEST_FILTER);
+    let ceiling = max(path.start.w, 0.0);
+    var stride = path.stride;
+    var point = path.start + 0.5 * stride - 0.125 * path.turn;
     var hit = Hit();
     // The last strand seen, and its cover: two samples in a row often name the same.
     var last = vec4f();
-    for (var done = 0.5; done < samples && hit.cover < 0.96; done += 1.0) {
-        let to_strand = to_nearest_strand(point.xyz);
+    for (var done = 0.5; done < path.samples && hit.cover < OPAQUE; done += 1.0) {
+        let strand = nearest_strand(ray.coat, point.xyz);
         let per_cell = inverseSqrt(dot(stride.xyz, stride.xyz) + 1e-6);
         // The nearest approach, in strides. A cone is wider lower down, which matters to a steep ray.
-        let nearest = (dot(to_strand, stride.xyz) - 0.15 * stride.w) * per_cell * per_cell;
-        let along = clamp(nearest, max(-done, -1.5), min(samples - done, 1.5));
-        let miss = to_strand - along * stride.xyz;
-        let height = point.w + along * stride.w;
+        let nearest = (dot(strand.offset, stride.xyz) - 0.15 * stride.w) * per_cell * per_cell;
+        let along = clamp(nearest, max(-done, -1.5), min(path.samples - done, 1.5));
+        let miss = strand.offset - along * stride.xyz;
+        let level = point.w + along * (stride.w + 0.5 * along * path.turn.w);
         // The skin cuts the ball off-centre, and leaves a smaller disc.
-        let sunk = dot(miss, up) * dot(miss, up);
-        let radius = thickness * (1.0 - height);
+        let sunk = dot(miss, field.up) * dot(miss, field.up);
+        let radius = thickness * max(strand.tip - level, 0.0);
         let width = sqrt(max(radius * radius - sunk, 0.0));
         let aside = sqrt(max(dot(miss, miss) - sunk, 0.0));
-        let cover = saturate(min((width - aside) * sharpness + 0.5, 2.0 * width * sharpness));
+        var cover = line_cover(width, aside, sharpness) * select(1.0, saturate(width / FADING_TIP), ray.skims);
+        var entry = min(level - stride.w * per_cell * 0.8 * width, min(ceiling, max(strand.tip - length(miss) / thickness, level)));
+        if KIND == MAPPED && ray.coat.pattern == HEIGHT_MAP {
+            cover = saturate(2.0 * (strand.tip - point.w) / max(abs(stride.w), 0.02) + 1.5);
+            entry = min(strand.tip, point.w + abs(stride.w));
+        }
 
-        let strand = point.xyz + to_strand;
-        let known = select(0.0, last.w, dot(abs(strand - last.xyz), vec3f(1.0)) < 0.01);
-        let gain = max(cover - known, 0.0) / max(1.0 - known, 1e-3);
-        let entry = height - stride.w * per_cell * 0.8 * width;
-        hit = over(hit, Hit(gain, gain * min(entry, min(start.w, max(1.0 - length(miss) / thickness, height)))));
-        last = vec4f(strand, max(cover, known));
-        point += stride + 0.5 * turn;
-        stride += turn;
+        let place = point.xyz + strand.offset;
+        if KIND >= CLUMPED && field.rim > 0.0 {
+            cover *= f32(distance(place, field.center) < field.rim);
+        }
+        let known = select(0.0, last.w, dot(abs(place - last.xyz), vec3f(1.0)) < 0.01);
+        hit = over(hit, hit_of(gain(cover, known), entry, strand_tone(strand), vec3f()));
+        last = vec4f(place, max(cover, known));
+        point += stride + 0.5 * path.turn;
+        stride += path.turn;
     }
     return hit;
 }
 
-// White noise of unit variance on a grid.
-fn speckle(point: vec3f) -> f32 {
-    let cell = bitcast<vec3u>(vec3i(floor(point)));
-    let seed = (cell.x * 0x9e3779b1u) ^ (cell.y * 0x85ebca77u) ^ (cell.z * 0xc2b2ae3du);
-    return f32(bitcast<i32>((seed ^ (seed >> 15)) * 0x2c1b3c6du)) * (sqrt(3.0) / 2147483648.0);
-}
-
-// Noise of unit variance and about a pixel wide that sticks to the skin, in place of strands too small to see.
-fn grain(root: vec3f, pixel: f32) -> f32 {
-    let octave = log2(max(pixel, 1e-3));
-    let fine = root * exp2(-floor(octave));
-    let coarse = fract(octave);
-    return sqrt(1.0 - coarse) * speckle(fine) + sqrt(coarse) * speckle(fine * 0.5);
+// Follows the parabola through three points, each a place in the pattern and a height.
+fn march(ray: Ray, start: vec4f, middle: vec4f, end: vec4f) -> Hit {
+    let coat = ray.coat;
+    var wanted = (distance(start.xyz, middle.xyz) + distance(middle.xyz, end.xyz)) / CELLS_PER_SAMPLE;
+    if KIND >= CLUMPED {
+        let bends = CLUMP_STEPS * f32(has_clumps(coat) || coat.pattern == HEIGHT_MAP) + CURL_STEPS * coat.curl * coat.curl_turns;
+        wanted = select(wanted, CLUMP_CARE * wanted, has_clumps(coat)) + bends * abs(start.w - end.w);
+    }
+    let path = path_through(
+        vec4f(start.xyz, level_at(coat, start.w)),
+        vec4f(middle.xyz, level_at(coat, middle.w)),
+        vec4f(end.xyz, level_at(coat, end.w)),
+        clamp(ceil(wanted), 1.0, f32(view.samples)),
+    );
+    let pixel = footprint(ray, max(middle.w, 0.6 * start.w));
+    var hit: Hit;
+    if has_clumps(coat) {
+        hit = march_clumps(ray, clamp(pixel, 1e-3, WIDEST_FILTER), path);
+    } else {
+        hit = march_strands(ray, Field(coat.thickness, pixel, ray.up, vec3f(), 0.0), path);
+    }
+    if KIND >= STYLED {
+        hit.height = hit.cover * pow(max(hit.height, 1e-9) / max(hit.cover, 1e-6), coat.spread);
+    }
+    return hit;
 }

@@ -1,47 +1,87 @@
 // From a hit in the coat to the surface that is lit.
 
-const FUR_ROUGHNESS = 0.95;
 const BALD_ROUGHNESS = 0.5;
+// How far a clump's flank turns the normal, and how far its strands and their tones turn the highlights.
+const RELIEF = 0.45;
+const CONVERGENCE = 0.25;
+const GLINT_SCATTER = 0.25;
+// What short, loose clumps tend to.
+const SHALLOW_EXPOSURE = 0.5;
+// The optical depth at the skin, for light from straight above, at full self-shadow.
+const DEEPEST_SHADOW = 3.0;
 
 // What a fragment found.
 struct Fill {
     surface: Surface,
     cover: f32,
-    model: f32,
+    model: u32,
     // From the last frame to this one, in texture coordinates.
     motion: vec2f,
     // Tells apart the shells that lie on one pixel.
     layer: f32,
 }
 
-// Bald skin is not darkened, and the shortest fur hardly.
-fn furriness(shell: Shell) -> f32 {
-    return smoothstep(0.0, 0.2, shell.normal_and_fur.w) * f32((shell.root_and_cells.w > 0.0) & (OUTPUT < SHELLS));
-}
-
-fn shade(shell: Shell, height: f32) -> f32 {
-    return mix(1.0, mix(shell.strand.y, shell.strand.z, saturate(height)), furriness(shell));
+// All of a surface that depends on what was hit.
+struct Look {
+    normal: vec3f,
+    tangent: vec3f,
+    albedo: vec3f,
+    shade: f32,
+    shadow: f32,
+    furriness: f32,
 }
 
 fn to_eye(position: vec3f) -> vec3f {
     return -normalize(mix(view.forward, position, view.perspective));
 }
 
-fn fill_of(shell: Shell, normal: vec3f, shade: f32, furriness: f32, cover: f32) -> Fill {
+// `hit` has a cover of 1.
+fn look_of(shell: Shell, ray: Ray, hit: Hit) -> Look {
+    let coat = ray.coat;
+    let furry = (shell.root_and_cells.w > 0.0) & (OUTPUT < SHELLS);
+    let furriness = furriness_of(shell.normal_and_fur.w * ray.kept) * f32(furry);
+    let exposure = mix(SHALLOW_EXPOSURE, exposure_at(coat, hit.height), ray.fullness);
+    let world_from_pattern = mat3x3f(shell.axis_x_and_shadow.xyz, shell.axis_y_and_u.xyz, shell.axis_z_and_v.xyz);
+    var tangent = ray.up * (1.0 + 2.0 * hit.height * ray.sink) + ray.lean * (2.0 * hit.height / ray.cells);
+
+    var look: Look;
+    look.normal = shell.normal_and_fur.xyz;
+    look.albedo = shell.albedo_and_gloss.rgb;
+    look.shade = mix(1.0, mix(coat.root_shade, coat.tip_shade, exposure), furriness);
+    look.furriness = furriness;
+    if KIND >= STYLED {
+        let relief = coat.clumping * hit.outward;
+        tangent += length(tangent) * (GLINT_SCATTER * hit.tone * ray.up - CONVERGENCE * relief);
+        look.normal += world_from_pattern * (RELIEF * relief);
+        let color = mix(coat.root_color, coat.tip_color, exposure) * max(1.0 + coat.variation * hit.tone * mix(0.3, 1.0, ray.fullness), 0.0);
+        look.albedo *= mix(vec3f(1.0), color, smoothstep(0.0, 0.3, furriness));
+        look.shadow = DEEPEST_SHADOW * coat.self_shadow * ray.tip * (1.0 - exposure) * (1.0 - exposure) * furriness;
+    }
+    look.tangent = world_from_pattern * tangent;
+    return look;
+}
+
+fn bald_look(shell: Shell) -> Look {
+    return Look(shell.normal_and_fur.xyz, shell.normal_and_fur.xyz, shell.albedo_and_gloss.rgb, 1.0, 0.0, 0.0);
+}
+
+fn fill_of(shell: Shell, look: Look, cover: f32) -> Fill {
+    let coat = coat_at(shell);
     var surface: Surface;
     surface.position = shell.position + view.eye;
-    surface.normal = normalize(normal);
-    surface.strand = normalize(shell.tangent);
+    surface.normal = normalize(look.normal);
+    surface.strand = normalize(look.tangent);
     surface.to_eye = to_eye(shell.position);
-    surface.albedo = shell.albedo * max(shade, 1.0);
-    surface.occlusion = saturate(shade);
-    surface.roughness = mix(BALD_ROUGHNESS, FUR_ROUGHNESS, furriness);
+    surface.albedo = look.albedo * max(look.shade, 1.0);
+    surface.occlusion = saturate(look.shade);
+    surface.roughness = mix(BALD_ROUGHNESS, coat.roughness, look.furriness);
+    surface.shine = coat.shine * look.furriness;
+    surface.rim = coat.rim * look.furriness;
+    surface.half_lambert = coat.half_lambert * look.furriness;
+    surface.self_shadow = look.shadow;
+    surface.gloss = shell.albedo_and_gloss.a;
     surface.pixel = shell.clip;
     let clip = view.clip_from_world * vec4f(shell.position, 1.0);
     let motion = (clip.xy / clip.w - shell.previous.xy / max(shell.previous.z, 1e-6)) * vec2f(0.5, -0.5);
-    return Fill(surface, cover, shell.strand.w, motion, shell.bend_and_height.w);
-}
-
-fn fill_at(shell: Shell, height: f32, cover: f32) -> Fill {
-    return fill_of(shell, shell.normal_and_fur.xyz, shade(shell, height), furriness(shell), cover);
+    return Fill(surface, cover, u32(shell.strand.w) / MAX_COATS, motion, shell.bend_and_height.w);
 }

@@ -82,6 +82,22 @@ fn probe_triangle(corners: mat3x3f, opaque: bool) {
     }
 }
 
+// As one quad, between where the outline comes into a triangle and where it leaves.
+fn probe_fin(tufts: array<Tuft, 3>, stacks: array<Stack, 3>) {
+    var ends: array<mat2x3f, 2>;
+    for (var a = 0u; a < 3; a++) {
+        let b = (a + 1) % 3;
+        let facings = vec2f(contour(tufts[a], stacks[a]), contour(tufts[b], stacks[b]));
+        if (facings.x > 0.0) != (facings.y > 0.0) {
+            let from_a = mat2x3f(point_at(tufts[a], fin_height(stacks[a], 0.0)), point_at(tufts[a], stacks[a].top));
+            let from_b = mat2x3f(point_at(tufts[b], fin_height(stacks[b], 0.0)), point_at(tufts[b], stacks[b].top));
+            ends[u32(facings.x > 0.0)] = from_a + (from_b - from_a) * (facings.x / (facings.x - facings.y));
+        }
+    }
+    probe_triangle(mat3x3f(ends[0][0], ends[1][0], ends[1][1]), false);
+    probe_triangle(mat3x3f(ends[0][0], ends[1][1], ends[0][1]), false);
+}
+
 // One invocation probes one triangle of a near creature, in every shell that it is drawn in.
 @compute @workgroup_size(GROUP_SIZE)
 fn survey_triangles(@builtin(global_invocation_id) id: vec3u) {
@@ -91,15 +107,17 @@ fn survey_triangles(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let creature = creatures[owner.creature];
-    let coat = coat_of(creature);
     var tufts: array<Tuft, 3>;
     var stacks: array<Stack, 3>;
     for (var i = 0u; i < 3; i++) {
-        tufts[i] = grow(vertices[indices[owner.first_index + 3 * triangle + i]], creature, coat, now(creature));
-        stacks[i] = stack(tufts[i], coat, owner.shells);
+        tufts[i] = grow_now(vertices[indices[owner.first_index + 3 * triangle + i]], creature);
+        stacks[i] = stack(tufts[i], creature, owner.shells);
     }
-    for (var shell = 0u; shell <= u32(ceil(owner.shells)); shell++) {
-        if shell == 0 || extractBits(atomicLoad(&masks[word_of(owner, triangle, shell - 1)]), triangle % CHUNK, 1) != 0 {
+    if extractBits(atomicLoad(&masks[word_of(owner, triangle, 0)]), triangle % CHUNK, 1) != 0 {
+        probe_fin(tufts, stacks);
+    }
+    for (var shell = 0u; shell <= min(u32(ceil(owner.shells)), MAX_SHELLS - 1); shell++) {
+        if shell == 0 || extractBits(atomicLoad(&masks[word_of(owner, triangle, shell)]), triangle % CHUNK, 1) != 0 {
             let a = point_at(tufts[0], shell_height(stacks[0], f32(shell)));
             let b = point_at(tufts[1], shell_height(stacks[1], f32(shell)));
             let c = point_at(tufts[2], shell_height(stacks[2], f32(shell)));

@@ -1,13 +1,16 @@
 // The fur at one posed vertex.
 // Heights, h, run from 0 at the skin to 1 at the tip of a whole strand.
 
-const PI = 3.14159265;
 // Turns the pattern off the model's axes. A flat floor then cuts it at a slant, and never repeats.
-const PATTERN_FROM_MODEL = mat3x3f(
+const SLANT = mat3x3f(
     0.6889631, 0.6299848, -0.3583978,
     -0.4394813, 0.7563163, 0.4846049,
     0.5763558, -0.1763658, 0.7979405,
 );
+// A strand that curled down by more would cross a height twice.
+const DEEPEST_SINK = -0.45;
+// No skin is quite straight for long, even along a limb.
+const FLATTEST = 0.85;
 
 struct Tuft {
     // In the world: the skin, its normal, and a strand, whose point at h is h·strand + h²·sag from the skin.
@@ -15,7 +18,8 @@ struct Tuft {
     normal: vec3f,
     strand: vec3f,
     sag: vec3f,
-    // In the pattern's space, where the unit is a cell.
+    world_from_pattern: mat3x3f,
+    // In the pattern's space, where the unit is a cell: of strands or, if the coat has them, of clumps.
     root: vec3f,
     up: vec3f,
     // The view ray to the root, and how much it changes along a strand.
@@ -23,90 +27,110 @@ struct Tuft {
     parallax: f32,
     bend: vec3f,
     cells: f32,
+    // The skin's, along the view ray; and how far the tips' shell is turned from the skin by leaning over it.
     curvature: f32,
+    turn: vec3f,
     // A pixel's width. It is negative behind the eye, so that it interpolates across the near plane.
     pixel: f32,
+    // The way that U grows, and whether V grows to its left or right.
+    along_u: vec4f,
+    uv: vec2f,
     albedo: vec3f,
+    gloss: f32,
     fur: f32,
 }
 
-fn blend_joints(first_joint: u32, vertex: Vertex) -> mat3x4f {
-    var indices = (vertex.joints.xxyy >> vec4u(0, 16, 0, 16)) & vec4u(0xffff);
-    var weights = vec4f(unpack2x16unorm(vertex.weights.x), unpack2x16unorm(vertex.weights.y));
-    var blend = mat3x4f();
-    loop {
-        blend += joints[first_joint + indices.x] * weights.x;
-        indices = indices.yzww;
-        weights = vec4f(weights.yzw, 0.0);
-        // The heaviest come first, and most vertices have one or two.
-        continuing { break if weights.x == 0.0; }
+// Where a root lies in the pattern.
+struct Chart {
+    pattern_from_model: mat3x3f,
+    cells_per_metre: f32,
+    place: vec3f,
+}
+
+fn chart_of(root: Root, coat: Coat, seed: u32) -> Chart {
+    let shift = vec3f((vec3u(seed) * vec3u(0x9e3779b1u, 0x85ebca77u, 0xc2b2ae3du)) >> vec3u(24));
+    if in_uv_space(coat) {
+        let normal = root.normal_and_curvature.xyz;
+        let u = root.uv_gradients.xyz;
+        let v = cross(normal, u) * (root.uv_gradients.w / max(length(u), 1e-9));
+        let rate = max(sqrt(length(u) * length(v)), 1e-4);
+        // The user's own heights stay where they were painted.
+        let place = root.uv * coat.density + shift.xy * f32(coat.period.x == 0);
+        return Chart(transpose(mat3x3f(u / rate, v / rate, normal)), coat.density * rate, vec3f(place, 0.0));
     }
-    return blend;
+    return Chart(SLANT, coat.density, SLANT * root.position * coat.density + shift / 16.0);
 }
 
-// What moves a vertex: now, or in the view's last frame.
-struct Moment {
-    world_from_model: mat3x4f,
-    first_joint: u32,
-    parameters: vec4f,
-    wind: f32,
-    wind_phases: vec2f,
+// Short fur is cropped, not only scaled, so that it stays dense.
+fn crop_of(fur: f32) -> f32 {
+    return select(min(1.15 * fur + 0.05, 1.0), 0.0, fur < 0.02);
 }
 
-fn now(creature: Creature) -> Moment {
-    let pose = &poses[creature.pose];
-    return Moment(creature.world_from_model, (*pose).first_joint, (*pose).parameters, view.wind, view.wind_phases);
+// Cropped clumps would be stumps. They are scaled further instead, and loosen.
+fn tip_height(coat: Coat, fur: f32) -> f32 {
+    return select(crop_of(fur), ceil(crop_of(fur)), coat.clump_strands > 0.0);
 }
 
-fn last_frame(creature: Creature) -> Moment {
-    let pose = poses[creature.pose];
-    var moment = Moment(creature.world_from_model, pose.first_joint, pose.parameters, view.previous_wind, view.previous_wind_phases);
-    if creature.edit == view.edit {
-        moment.world_from_model = creature.previous;
-    }
-    moment.first_joint += select(0, pose.joint_count, pose.palette_edit == view.edit);
-    moment.parameters = select(pose.parameters, pose.previous_parameters, pose.parameters_edit == view.edit);
-    return moment;
+// Bald skin is not darkened or coloured, and the shortest fur hardly.
+fn furriness_of(fur: f32) -> f32 {
+    return smoothstep(0.0, 0.2, fur);
 }
 
-fn bend_in_world(coat: Coat, position: vec3f, moment: Moment) -> vec3f {
-    let phases = moment.wind_phases + vec2f(9.0 * position.y, 7.0 * position.x);
-    let sway = coat.sway * moment.wind;
-    return vec3f(sway * sin(phases.x), -coat.droop, sway * cos(phases.y));
-}
-
-fn grow(vertex: Vertex, creature: Creature, coat: Coat, moment: Moment) -> Tuft {
-    let paint = unpack4x8unorm(vertex.paint);
-    let shape = vec4f(unpack2x16float(vertex.shape.x), unpack2x16float(vertex.shape.y));
-    var model_from_rest = blend_joints(moment.first_joint, vertex);
-    if DEFORMS {
-        model_from_rest = transpose(deform(RestVertex(vertex.position, shape.xyz, paint.a), moment.parameters)) * model_from_rest;
-    }
-    let m = linear_part(moment.world_from_model) * linear_part(model_from_rest);
+fn grow(root: Root, creature: Creature, coat: Coat, moment: Moment) -> Tuft {
+    let normal = root.normal_and_curvature.xyz;
+    let posed = vec4f(root.position, 1.0) * root.model_from_rest;
+    let skin = to_world(moment.world_from_model, posed);
+    let m = linear_part(moment.world_from_model) * linear_part(root.model_from_rest);
     // The inverse transpose: it takes normals out to the world, and from the left brings vectors back.
     let cofactors = mat3x3f(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
     let volume = dot(m[0], cofactors[0]);
     let inverse = cofactors * (1.0 / select(volume, 1.0, abs(volume) < 1e-30));
-    let outward = m * shape.xyz;
-    let scale = length(outward);
-    let metres = coat.length * paint.a;
-    let bend = bend_in_world(coat, vertex.position, moment) * scale;
+    let scale = length(m * normal);
+
+    var metres = coat.length * root.paint.a * creature.fur_length;
+    var bend = droop_and_flutter(coat, root.position, moment) * scale * inverse;
+    var albedo = root.paint.rgb * root.paint.rgb;
+    if KIND >= STYLED {
+        let moving = (gust(coat, skin, moment) + trail(coat, root, posed, creature)) * scale * inverse;
+        let push = COMB_PUSH * coat.comb * root.comb_and_gloss.xyz + moving;
+        let stretch = max(length(normal + push), 1.0);
+        metres *= select(1.0, sqrt(crop_of(root.paint.a)), coat.clump_strands > 0.0) / stretch;
+        bend = bend * stretch + push;
+        albedo = mix(albedo, vec3f(max(albedo.r, max(albedo.g, albedo.b))), coat.bleach * f32(root.paint.a > 0.0));
+    }
+    bend += normal * max(DEEPEST_SINK - dot(bend, normal), 0.0);
+
+    let ray = mix(view.forward, skin, view.perspective) * inverse;
+    let ahead = ray - normal * dot(ray, normal);
+    let curvature = root.normal_and_curvature.w;
+    let flatness = FLATTEST * dot(root.flat, ahead) * dot(root.flat, ahead) / (dot(ahead, ahead) + 1e-12);
+    let lean = bend - normal * dot(bend, normal) - FLATTEST * root.flat * dot(root.flat, bend);
+    let chart = chart_of(root, coat, creature.seed);
+    let clip_w = mix(1.0, dot(view.forward, skin), view.perspective);
 
     var tuft: Tuft;
-    tuft.skin = to_world(moment.world_from_model, vec4f(vertex.position, 1.0) * model_from_rest);
-    tuft.normal = inverse * shape.xyz * scale;
-    tuft.strand = outward * metres;
-    tuft.sag = bend * metres;
-    tuft.root = PATTERN_FROM_MODEL * vertex.position * coat.density;
-    tuft.up = PATTERN_FROM_MODEL * shape.xyz;
-    tuft.ray = PATTERN_FROM_MODEL * (mix(view.forward, tuft.skin, view.perspective) * inverse);
+    tuft.skin = skin;
+    tuft.normal = inverse * normal * scale;
+    tuft.strand = m * normal * metres;
+    tuft.sag = m * bend * metres;
+    tuft.world_from_pattern = m * transpose(chart.pattern_from_model) * (1.0 / max(scale, 1e-12));
+    tuft.root = chart.place;
+    tuft.up = chart.pattern_from_model * normal;
+    tuft.ray = chart.pattern_from_model * ray;
     tuft.parallax = metres * view.perspective;
-    tuft.bend = PATTERN_FROM_MODEL * (bend * inverse);
-    tuft.cells = metres * coat.density;
-    tuft.curvature = shape.w / coat.density;
-    let clip_w = mix(1.0, dot(view.forward, tuft.skin), view.perspective);
-    tuft.pixel = clip_w * coat.density / max(view.focal_length * scale, 1e-12);
-    tuft.albedo = paint.rgb * paint.rgb * creature.tint;
-    tuft.fur = paint.a;
+    tuft.bend = chart.pattern_from_model * bend;
+    tuft.cells = metres * chart.cells_per_metre;
+    tuft.curvature = curvature * (1.0 - flatness) / chart.cells_per_metre;
+    tuft.turn = chart.pattern_from_model * lean * (metres * curvature / (1.0 + 0.7 * metres * curvature));
+    tuft.pixel = clip_w * chart.cells_per_metre / max(view.focal_length * scale, 1e-12);
+    tuft.along_u = vec4f(chart.pattern_from_model * root.uv_gradients.xyz, sign(root.uv_gradients.w) * sign(determinant(chart.pattern_from_model)));
+    tuft.uv = root.uv;
+    tuft.albedo = albedo * creature.tint;
+    tuft.gloss = root.comb_and_gloss.w;
+    tuft.fur = root.paint.a;
     return tuft;
+}
+
+fn grow_now(vertex: Vertex, creature: Creature) -> Tuft {
+    return grow(root_of(vertex, now(creature)), creature, coat_of(creature), now(creature));
 }

@@ -4,6 +4,15 @@
 // No `if`, `&&` or `||` may depend on uniforms alone; use `select`, `&` and `|`. Mesa's software driver
 // recompiles such a shader at every draw, and keeps the memory.
 
+// The richest kind of coat that a pipeline can draw. It has no code for the rest.
+override KIND: u32 = MAPPED;
+
+const PI = 3.14159265;
+// The parts of an index in the stream: see emit.wgsl.
+const LAYER_STRIDE = MAX_NEAR * MAX_VERTICES;
+const FIN_RINGS = 4u;
+const FIN_SHARES = 4095.0;
+
 struct View {
     clip_from_world: mat4x4f,
     planes: array<vec4f, 6>,
@@ -14,14 +23,17 @@ struct View {
     // 1 for a perspective view, 0 for an orthographic one.
     perspective: f32,
     to_sun: vec3f,
-    wind: f32,
+    // How many kinds of coat have batches.
+    kinds: u32,
     sun: vec3f,
     mirrored: u32,
     sky: vec3f,
     culling: u32,
     ground: vec3f,
     method: u32,
-    wind_phases: vec2f,
+    // Its direction and strength; and the phases of flutter and of gusts.
+    wind: vec4f,
+    wind_phases: vec4f,
     creature_count: u32,
     batch_count: u32,
     most_shells: u32,
@@ -42,8 +54,8 @@ struct View {
     fog_density: f32,
     // The view's last frame, for motion vectors: from this frame's "world", and without jitter.
     previous_clip_from_world: mat4x4f,
-    previous_wind_phases: vec2f,
-    previous_wind: f32,
+    previous_wind: vec4f,
+    previous_wind_phases: vec4f,
     // The crowd's edit that has happened since, or NONE.
     edit: u32,
     // For hosts that average frames: shells move by this much of their spacing, and dither by this much.
@@ -70,14 +82,47 @@ struct Level {
     error: f32,
 }
 
+// See `Coat` in src/coat/mod.rs.
 struct Coat {
-    length: f32,
+    root_color: vec3f,
+    // Of clumps, if it has any.
     density: f32,
+    tip_color: vec3f,
+    // Strand cells across a clump's, or 0.
+    clump_strands: f32,
+    // The layers of its heights and of its other maps, or NONE; and the cells that the heights span, or 0.
+    layers: vec2u,
+    period: vec2u,
+    kind: u32,
+    pattern: u32,
+    // Changes whenever the coat does.
+    stamp: u32,
+    // The share of strands that a density map removes. A fragment sets it in its own copy.
+    thinning: f32,
+    length: f32,
     thickness: f32,
+    spread: f32,
+    uneven: f32,
+    comb: f32,
+    clumping: f32,
+    curl: f32,
+    curl_turns: f32,
+    guard_hairs: f32,
+    undercoat: f32,
+    root_shade: f32,
+    tip_shade: f32,
+    shade_exponent: f32,
+    bleach: f32,
+    variation: f32,
+    shine: f32,
+    roughness: f32,
+    rim: f32,
+    self_shadow: f32,
+    half_lambert: f32,
     droop: f32,
     sway: f32,
-    root_shade: f32,
-    @size(8) tip_shade: f32,
+    gusts: f32,
+    lag: f32,
 }
 
 struct Vertex {
@@ -86,12 +131,15 @@ struct Vertex {
     @location(2) shape: vec2u,
     @location(3) joints: vec2u,
     @location(4) weights: vec2u,
+    @location(5) groom: vec2u,
+    @location(6) uv: vec2f,
+    @location(7) uv_gradients: vec2u,
 }
 
 // One thing to draw. The first MAX_NEAR entries are the near creatures, and the batches' follow.
 struct Entry {
     creature: u32,
-    // The most shells that it has besides the innermost.
+    // The most layers that it has besides the innermost shell: its fin, and then outer shells.
     shells: f32,
     // For a plain shell, which it is. For a near creature, its level's first vertex.
     detail: u32,
@@ -107,7 +155,23 @@ struct Entry {
 @group(0) @binding(6) var<storage> poses: array<Pose>;
 
 fn coat_of(creature: Creature) -> Coat {
-    return coats[creature.model_and_coat & 0xffff];
+    return coats[creature.model_and_coat % MAX_COATS];
+}
+
+fn model_of(creature: Creature) -> u32 {
+    return creature.model_and_coat / MAX_COATS;
+}
+
+fn has_clumps(coat: Coat) -> bool {
+    return KIND >= CLUMPED && coat.clump_strands > 0.0;
+}
+
+fn in_uv_space(coat: Coat) -> bool {
+    return KIND == MAPPED && coat.pattern != CELLS;
+}
+
+fn fin_texel(fin: u32) -> vec2u {
+    return vec2u(fin % FINS_ACROSS, fin / FINS_ACROSS);
 }
 
 fn to_world(world_from_model: mat3x4f, point: vec3f) -> vec3f {

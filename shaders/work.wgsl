@@ -12,7 +12,7 @@ struct Pick {
     level: u32,
 }
 
-// One indirect draw: the creatures at one mesh level that are alike in being distant and in being mirrored.
+// One indirect draw: the creatures at one mesh level that are alike in kind of coat, distance and mirroring.
 // The draw reads `first_entry` as a uniform at a dynamic offset, which sets the size.
 struct Batch {
     first_entry: u32,
@@ -60,6 +60,7 @@ struct Near {
     first_vertex: u32,
     vertex_count: u32,
     first_chunk: u32,
+    chunks: u32,
 }
 
 // The creatures whose triangles are looked at one by one: those due outer shells and, for a budget, large ones.
@@ -78,25 +79,30 @@ struct NearList {
 @group(0) @binding(11) var<storage, read_write> batches: array<Batch>;
 @group(0) @binding(12) var<storage, read_write> tally: Tally;
 @group(0) @binding(13) var<storage, read_write> near: NearList;
-// A bit for each near triangle in each shell, in drawing order: by creature, then shell, then triangle.
+// A bit for each near triangle in each layer, in drawing order: by creature, then layer, then triangle.
 @group(0) @binding(14) var<storage, read_write> masks: array<atomic<u32>>;
 // Where in the stream each word of the masks starts, in triangles. What falls below 0 has no room.
 @group(0) @binding(15) var<storage, read_write> offsets: array<i32>;
 @group(0) @binding(16) var<storage, read_write> stream: array<u32>;
 @group(0) @binding(17) var<storage, read_write> steering: Steering;
-// What each near vertex needs: a word for each triangle, which is room for up to three vertices.
+// What each near vertex needs.
 @group(0) @binding(20) var<storage, read_write> needs: array<u32>;
 
 fn divide_up(count: u32, size: u32) -> u32 {
     return (count + size - 1) / size;
 }
 
-fn batch_of(level: u32, distant: bool, mirrored: bool) -> u32 {
-    return 4 * level + 2 * u32(distant) + u32(mirrored);
+fn batch_of(level: u32, kind: u32, distant: bool, mirrored: bool) -> u32 {
+    return 4 * (level * view.kinds + min(kind, view.kinds - 1)) + 2 * u32(distant) + u32(mirrored);
 }
 
 fn level_of(batch: u32) -> Level {
-    return levels[batch / 4];
+    return levels[batch / (4 * view.kinds)];
+}
+
+// Room for a bit for each triangle, and a word for each vertex.
+fn chunks_of(level: Level) -> u32 {
+    return divide_up(max(level.index_count / 3, level.vertex_count), CHUNK);
 }
 
 fn first_index(batch: u32) -> u32 {

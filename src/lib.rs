@@ -9,7 +9,7 @@ mod plumbing;
 #[cfg(feature = "samples")]
 pub mod samples;
 
-pub use coat::Coat;
+pub use coat::{Coat, CoatSetting, Map, Maps, Pattern};
 pub use crowd::{CoatId, Creature, CreatureId, Crowd, Matrices, ModelId, PoseId};
 pub use error::{Error, Result};
 pub use frame::{

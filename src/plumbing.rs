@@ -52,11 +52,30 @@ pub(crate) fn new_buffer(device: &wgpu::Device, what: &str, size: u64, usage: Bu
     })
 }
 
+/// Of a 2D texture or array with no mips.
+pub(crate) fn texture(
+    label: &str,
+    size: wgpu::Extent3d,
+    format: wgpu::TextureFormat,
+    usage: wgpu::TextureUsages,
+) -> wgpu::TextureDescriptor<'_> {
+    wgpu::TextureDescriptor {
+        label: Some(label),
+        size,
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage,
+        view_formats: &[],
+    }
+}
+
 /// Swaps a buffer of under `size` bytes for an empty one with room to spare. Returns whether it did.
 pub(crate) fn grow(device: &wgpu::Device, buffer: &mut wgpu::Buffer, what: &str, size: u64) -> bool {
     let too_small = buffer.size() < size;
     if too_small {
-        let roomy = (size + size / 2).min(largest_binding(device)) & !3;
+        let roomy = (size + size / 4).min(largest_binding(device)) & !3;
         *buffer = new_buffer(device, what, roomy, buffer.usage());
     }
     too_small

@@ -6,9 +6,11 @@ pub mod inspect;
 mod legend;
 pub mod profile;
 pub mod render;
+mod routine;
 pub mod scene;
 mod stage;
 mod sun;
+mod troop;
 pub mod viewer;
 
 pub use canvas::{Canvas, texture};

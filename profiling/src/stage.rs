@@ -7,12 +7,11 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use glam::camera::rh::{proj::directx, view};
 use glam::{UVec2, Vec3};
-use pelage::{
-    Bounds, Camera, Clip, Coat, CoatId, Counters, Creature, Crowd, Mesh, Model, ModelId, PoseId, Skeleton,
-    View,
-};
+use pelage::{Bounds, Camera, CoatId, Counters, Creature, Crowd, Environment, Mesh, Model, ModelId, View};
 
-use crate::scene::{Herd, Scene, load_model};
+use crate::render::FRAME_STEP;
+use crate::scene::{CoatChoice, Herd, Scene, load_model};
+use crate::troop::Troop;
 use crate::{Gpu, Sun};
 
 const NEAR_PLANE: f32 = 0.01;
@@ -20,7 +19,8 @@ const NEAR_PLANE: f32 = 0.01;
 const VIEWPOINT: Vec3 = Vec3::new(0.25, 0.3, 1.0);
 /// How far shadows reach from the target, as a multiple of the eye's distance.
 const SHADOW_REACH: f32 = 2.5;
-const DEFAULT_POSES: usize = 16;
+/// The seconds after which fur has forgotten a move.
+const SETTLING: f32 = 2.0;
 
 /// Models as they were loaded, by the scene's folder joined with their name.
 pub(crate) type Models = HashMap<PathBuf, Model>;
@@ -39,19 +39,13 @@ pub struct Stage {
     pub creatures: usize,
     /// What the model loader had to say.
     pub warnings: Vec<String>,
-    /// Each herd's coat in the crowd.
-    pub(crate) coats: Vec<CoatId>,
-    animations: Vec<Animation>,
+    pub(crate) troops: Vec<Troop>,
+    /// Whether any coat began with lag, and the time last shown.
+    lags: bool,
+    time: Option<f32>,
     bounds: Option<Bounds>,
     names: HashMap<ModelId, String>,
     ground: Option<ModelId>,
-}
-
-/// The poses that show evenly spaced phases of one clip.
-struct Animation {
-    skeleton: Skeleton,
-    clip: Clip,
-    poses: Vec<PoseId>,
 }
 
 impl Stage {
@@ -70,8 +64,9 @@ impl Stage {
             sun,
             creatures: 0,
             warnings: Vec::new(),
-            coats: Vec::new(),
-            animations: Vec::new(),
+            troops: Vec::new(),
+            lags: false,
+            time: None,
             bounds: None,
             names: HashMap::new(),
             ground: None,
@@ -87,8 +82,8 @@ impl Stage {
             };
             add().with_context(|| format!("herd {}", index + 1))?;
         }
-        if scene.stage.ground {
-            stage.add_ground()?;
+        if scene.stage.ground || scene.stage.lawn.is_some() {
+            stage.add_ground().context("the ground")?;
         }
         Ok(stage)
     }
@@ -110,49 +105,35 @@ impl Stage {
         Ok((model, id))
     }
 
-    fn add_herd(&mut self, herd: &Herd, (model, id): &(Model, ModelId)) -> Result<()> {
-        let transforms = herd.transforms()?;
-        let coat = self.crowd.add_coat(&herd.coat.load(&self.scene.folder)?)?;
-        self.coats.push(coat);
-        let rest = model.skeleton().rest();
-        let clip = match &herd.clip {
-            Some(name) => Some(model.clip(name)?),
-            None => model.clips().iter().find(|clip| clip.name().eq_ignore_ascii_case("walk")),
-        };
-        let phases = clip.map_or(0, |_| herd.poses.unwrap_or(DEFAULT_POSES).min(transforms.len()));
-        let poses = (0..phases).map(|_| self.crowd.add_pose(*id, &rest)).collect::<Result<Vec<_>, _>>()?;
+    fn add_coat(&mut self, choice: &CoatChoice) -> Result<CoatId> {
+        let table = choice.load(&self.scene.folder)?;
+        let coat = self.crowd.add_coat(&table.coat)?;
+        self.crowd.set_coat_maps(coat, &table.load_maps(&self.scene.folder)?)?;
+        self.lags |= table.coat.lag > 0.0;
+        Ok(coat)
+    }
 
-        let body = model.bounds(&rest)?;
-        let mut round_robin = poses.iter().copied().cycle();
-        for &transform in &transforms {
-            self.crowd.add_creature(Creature {
-                pose: round_robin.next(),
-                transform,
-                ..Creature::new(*id, coat)
-            })?;
-        }
-        self.bounds =
-            transforms.iter().map(|&at| body.transformed(at)).chain(self.bounds).reduce(Bounds::union);
-        self.creatures += transforms.len();
-        self.animations.extend(clip.map(|clip| Animation {
-            skeleton: model.skeleton().clone(),
-            clip: clip.clone(),
-            poses,
-        }));
+    fn add_herd(&mut self, herd: &Herd, species: &(Model, ModelId)) -> Result<()> {
+        let (places, coat) = (herd.transforms()?, self.add_coat(&herd.coat)?);
+        self.troops.push(Troop::new(&mut self.crowd, herd, species, coat, &places)?);
+        let body = species.0.bounds(&species.0.skeleton().rest())?;
+        self.bounds = places.iter().map(|&at| body.transformed(at)).chain(self.bounds).reduce(Bounds::union);
+        self.creatures += places.len();
         Ok(())
     }
 
     fn add_ground(&mut self) -> Result<()> {
         let (center, radius) = self.extent();
+        let lawn = self.scene.stage.lawn.clone();
         let corner =
             |[x, z]: [f32; 2]| (center.with_y(0.0) + Vec3::new(x, 0.0, z) * (radius + 1000.0)).to_array();
         let model = self.crowd.add_model(&Model::from_mesh(Mesh {
             positions: &[[-1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [1.0, -1.0]].map(corner),
             indices: &[0, 1, 2, 0, 2, 3],
-            colors: &[[0.15, 0.2, 0.075, 0.0]; 4],
+            colors: &[if lawn.is_some() { [1.0; 4] } else { [0.15, 0.2, 0.075, 0.0] }; 4],
             ..Mesh::default()
         })?)?;
-        let coat = self.crowd.add_coat(&Coat::default())?;
+        let coat = self.add_coat(&lawn.unwrap_or_default())?;
         self.crowd.add_creature(Creature::new(model, coat))?;
         self.ground = Some(model);
         Ok(())
@@ -173,18 +154,28 @@ impl Stage {
         self.names.get(&model).map_or("ground", String::as_str)
     }
 
-    /// Poses every creature, and sets the wind, for `time` seconds.
+    /// Poses and places every creature, and sets the weather, for `time` seconds.
     pub fn animate(&mut self, time: f32) -> Result<()> {
         puffin::profile_function!();
-        self.view.environment.time = time;
-        self.view.environment.wind = self.scene.stage.wind;
-        self.view.environment.fog = self.scene.stage.background;
-        self.view.environment.fog_distance = self.scene.stage.fog.unwrap_or(f32::INFINITY);
-        for Animation { skeleton, clip, poses } in &self.animations {
-            for (index, &pose) in poses.iter().enumerate() {
-                let phase = clip.duration() * index as f32 / poses.len() as f32;
-                self.crowd.set_pose(pose, &skeleton.sample(clip, time + phase))?;
-            }
+        let (stage, usual) = (&self.scene.stage, Environment::default());
+        self.view.environment = Environment {
+            to_sun: stage.sun.unwrap_or(usual.to_sun),
+            sun: stage.sunlight.unwrap_or(usual.sun),
+            fog: stage.background,
+            fog_distance: stage.fog.unwrap_or(f32::INFINITY),
+            wind: stage.wind,
+            wind_direction: stage.wind_direction.unwrap_or(usual.wind_direction),
+            time,
+            ..usual
+        };
+        // Fur that lags has a past. Playing that through makes the picture the same however it was come to.
+        let jumped = self.time.is_none_or(|last| !(0.0..=SETTLING).contains(&(time - last)));
+        let past = if jumped && self.lags { (SETTLING / FRAME_STEP) as u32 } else { 0 };
+        for steps_ago in (0..=past).rev() {
+            let now = time - steps_ago as f32 * FRAME_STEP;
+            self.troops.iter().try_for_each(|troop| troop.animate(&mut self.crowd, now))?;
+            let step = self.time.replace(now).map_or(SETTLING, |last| (now - last).abs().min(SETTLING));
+            self.crowd.advance(step)?;
         }
         Ok(())
     }

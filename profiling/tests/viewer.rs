@@ -6,9 +6,9 @@ use std::sync::LazyLock;
 
 use anyhow::Result;
 use glam::{UVec2, Vec2, Vec3};
-use pelage::{Coat, Method};
+use pelage::{Coat, Method, Pattern};
 use pelage_cli::Gpu;
-use pelage_cli::scene::CoatChoice;
+use pelage_cli::scene::{CoatChoice, CoatTable};
 use pelage_cli::viewer::{Document, Mode, Picture, Rig, read_capture};
 use tempfile::TempDir;
 
@@ -88,19 +88,44 @@ fn an_orbit_keeps_its_target_and_a_flight_its_eye() {
 #[test]
 fn a_saved_coat_loads_back_the_same() -> Result<()> {
     let files = Files::new()?;
-    let coat = Coat { length: 1e-7, density: 1234.567, droop: 1.0 / 3.0, sway: 0.0, ..Coat::PLUSH };
+    let coat =
+        Coat { pattern: Pattern::UvCells, length: 1e-7, density: 1234.567, droop: 1.0 / 3.0, ..Coat::YAK };
+    let table = CoatTable { coat, maps: [("length_map", "maps/a \"b\".png".into())].into() };
     for name in ["new.toml", "coat.toml"] {
-        CoatChoice::save(&coat, &files.path(name))?;
-        assert_eq!(CoatChoice::File(name.into()).load(files.0.path())?, coat);
+        table.save(files.0.path(), name.as_ref())?;
+        assert_eq!(CoatChoice::File(name.into()).load(files.0.path())?, table);
     }
     assert_eq!(fs::read_dir(&files.0)?.count(), 4, "no draft is left behind");
     Ok(())
 }
 
 #[test]
+fn a_coat_saved_in_another_folder_still_finds_its_maps() -> Result<()> {
+    let files = Files::new()?;
+    let folder = files.0.path();
+    fs::create_dir(files.path("coats"))?;
+    image::GrayImage::new(4, 4).save(files.path("short.png"))?;
+    let table = CoatTable { coat: Coat::FOX, maps: [("length_map", "short.png".into())].into() };
+    table.save(folder, "coats/mine.toml".as_ref())?;
+    assert!(fs::read_to_string(files.path("coats/mine.toml"))?.contains("../short.png"));
+    let loaded = CoatChoice::File("coats/mine.toml".into()).load(folder)?;
+    assert_eq!(loaded.load_maps(folder)?, table.load_maps(folder)?);
+    Ok(())
+}
+
+#[test]
+fn each_preset_has_a_coat_file_that_equals_it() -> Result<()> {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../coats");
+    for &(name, coat) in Coat::PRESETS {
+        assert_eq!(CoatChoice::File(format!("{name}.toml").into()).load(&folder)?, coat.into());
+    }
+    Ok(())
+}
+
+#[test]
 fn a_failed_save_leaves_every_file_as_it_was() -> Result<()> {
     let files = Files::new()?;
-    let save = |coat: Coat, name| message(CoatChoice::save(&coat, &files.path(name)));
+    let save = |coat: Coat, name: &str| message(CoatTable::from(coat).save(files.0.path(), name.as_ref()));
     assert!(save(Coat { droop: f32::NAN, ..Coat::PLUSH }, "coat.toml").contains("droop"));
     assert!(save(Coat::PLUSH, "scene.toml").contains("not a coat file"));
     assert!(save(Coat::PLUSH, "fox.glb").contains("ends in .toml"));
@@ -137,7 +162,7 @@ fn a_broken_edit_keeps_the_picture_and_its_fix_keeps_the_camera() -> Result<()> 
         fs::write(files.path(name), fixed)?;
         document.refresh(&gpu).expect("the fix is noticed")?;
     }
-    assert_eq!((document.stage.creatures, document.coat(0)?.length), (12, 0.1));
+    assert_eq!((document.stage.creatures, document.coat(0)?.coat.length), (12, 0.1));
     assert_eq!((document.rig, document.stage.view.settings.method), (rig, Method::Bare));
     Ok(())
 }
@@ -162,7 +187,7 @@ fn a_coat_edit_shows_at_once_and_outlasts_a_new_herd_size() -> Result<()> {
     let mut picture = Picture::new(&gpu);
     let before = frame(&gpu, &mut document, &mut picture)?;
     let dark = Coat { root_shade: 0.1, tip_shade: 0.1, ..Coat::PLUSH };
-    document.set_coat(0, dark)?;
+    document.set_coat(0, dark.into())?;
     let red = |picture: &image::RgbImage| picture.pixels().map(|pixel| u32::from(pixel[0])).sum::<u32>();
     assert!(red(&frame(&gpu, &mut document, &mut picture)?) < red(&before) * 3 / 4);
 
@@ -171,7 +196,7 @@ fn a_coat_edit_shows_at_once_and_outlasts_a_new_herd_size() -> Result<()> {
     // With the file gone, the model can only come from memory.
     fs::remove_file(files.path("fox.glb"))?;
     document.edit_herd(&gpu, 0, |herd| herd.count = Some(100_000))?;
-    assert_eq!((document.stage.creatures, document.coat(0)?), (100_000, dark));
+    assert_eq!((document.stage.creatures, document.coat(0)?), (100_000, dark.into()));
     Ok(())
 }
 

@@ -12,7 +12,15 @@ struct Surface {
     albedo: vec3f,
     // The share of any light that reaches this deep in the coat.
     occlusion: f32,
+    // The coat's settings of these names, fading to those of matte skin where it is bald.
     roughness: f32,
+    shine: f32,
+    rim: f32,
+    half_lambert: f32,
+    // The optical depth of the coat above this point.
+    self_shadow: f32,
+    // The strength of a clear coat, from 0 to 1.
+    gloss: f32,
     // The fragment's `@builtin(position)`.
     pixel: vec4f,
 }
@@ -23,18 +31,4 @@ struct RestVertex {
     normal: vec3f,
     // From 0 (bald) to 1.
     fur: f32,
-}
-
-// Without fog, the light needs no position, and that varying is dropped.
-override FOG = true;
-
-// The built-in light: a sun, a sky over a ground, and fog. Fur this rough is all but matte.
-fn daylight(surface: Surface, sun_visibility: f32) -> vec3f {
-    let ambient = mix(view.ground, view.sky, 0.5 + 0.5 * surface.normal.y);
-    let direct = view.sun * (max(dot(surface.normal, view.to_sun), 0.0) * sun_visibility);
-    let lit = surface.albedo * surface.occlusion * (ambient + direct);
-    if FOG {
-        return mix(view.fog, lit, exp2(-view.fog_density * distance(surface.position, view.eye)));
-    }
-    return lit;
 }

@@ -17,24 +17,27 @@ pub const STEPS_PER_CELL: i32 = 64;
 const JITTER: f32 = 0.8;
 
 /// The texels, x fastest. Each has three signed bytes: the steps from its least corner to the nearest strand.
+/// The fourth byte is that strand's own random number.
 pub static TEXELS: LazyLock<Vec<[u8; 4]>> = LazyLock::new(bake);
 
 fn bake() -> Vec<[u8; 4]> {
     let mut random = fastrand::Rng::with_seed(1);
     let mut jitter = || (random.f32() * JITTER * STEPS_PER_CELL as f32).round();
     let jitters: Vec<_> = grid(CELLS).map(|_| Vec3::new(jitter(), jitter(), jitter()).as_ivec3()).collect();
+    let lucks: Vec<_> = grid(CELLS).map(|_| random.u8(..)).collect();
     let steps_per_texel = STEPS_PER_CELL / TEXELS_PER_CELL;
 
     let mut texels = vec![[0; 4]; SIDE.pow(3) as usize];
     for cell in grid(CELLS) {
         let strands: Vec<_> = grid(3)
-            .map(|offset| (offset - 1) * STEPS_PER_CELL + jitters[index(cell + offset - 1, CELLS)])
+            .map(|offset| (offset - 1, index(cell + offset - 1, CELLS)))
+            .map(|(offset, index)| (offset * STEPS_PER_CELL + jitters[index], lucks[index]))
             .collect();
         for texel in grid(TEXELS_PER_CELL) {
             let corner = texel * steps_per_texel;
-            let distance = |strand: &&IVec3| strand.distance_squared(corner + steps_per_texel / 2);
-            let nearest = strands.iter().min_by_key(distance).expect("a cell has neighbours");
-            let stored = (nearest - corner).as_i8vec3().as_u8vec3().extend(0);
+            let distance = |(strand, _): &&(IVec3, u8)| strand.distance_squared(corner + steps_per_texel / 2);
+            let (nearest, luck) = strands.iter().min_by_key(distance).expect("a cell has neighbours");
+            let stored = (nearest - corner).as_i8vec3().as_u8vec3().extend(*luck);
             texels[index(cell * TEXELS_PER_CELL + texel, SIDE as i32)] = stored.to_array();
         }
     }

@@ -2,8 +2,9 @@
 
 use glam::{Affine3A, Vec3};
 
+use super::lag::Spring;
 use super::poses::greatest_stretch;
-use super::{CoatId, CreatureId, Crowd, ModelId, PoseId, gpu};
+use super::{CoatId, CreatureId, Crowd, MAX_COATS, ModelId, PoseId, gpu};
 use crate::Result;
 use crate::error::ensure;
 
@@ -22,6 +23,10 @@ pub struct Creature {
     pub transform: Affine3A,
     /// Multiplies the albedo of skin and fur, in linear RGB.
     pub tint: Vec3,
+    /// Multiplies the coat's length, from 0 to 4.
+    pub fur_length: f32,
+    /// Gives it strands and clumps of its own.
+    pub seed: u32,
     /// Makes [`Crowd::import_transforms`] replace `transform` with the matrix at this index.
     pub source: Option<u32>,
 }
@@ -29,7 +34,21 @@ pub struct Creature {
 impl Creature {
     /// An untinted creature at rest at the origin.
     pub fn new(model: ModelId, coat: CoatId) -> Self {
-        Self { model, coat, pose: None, transform: Affine3A::IDENTITY, tint: Vec3::ONE, source: None }
+        Self {
+            model,
+            coat,
+            pose: None,
+            transform: Affine3A::IDENTITY,
+            tint: Vec3::ONE,
+            fur_length: 1.0,
+            seed: 0,
+            source: None,
+        }
+    }
+
+    /// All that it counts as a user of.
+    fn uses(&self) -> impl PartialEq {
+        (self.model, self.coat, self.pose, self.source.is_some(), self.is_mirrored())
     }
 
     fn is_mirrored(&self) -> bool {
@@ -39,17 +58,23 @@ impl Creature {
 
 pub(super) struct Entry {
     creature: Creature,
-    index: u32,
+    pub index: u32,
     /// The edit that added it. It has no motion in its first frame.
     added: u32,
+    /// The same, in steps of time.
+    born: u64,
 }
 
 impl Crowd {
     /// Adds a creature. A crowd holds up to 1,048,576.
     pub fn add_creature(&mut self, creature: Creature) -> Result<CreatureId> {
         let record = self.record(&creature)?;
-        let entry =
-            Entry { creature, index: self.arrays.creatures.push(record)?, added: self.current_edit() };
+        let entry = Entry {
+            creature,
+            index: self.arrays.creatures.push(record)?,
+            added: self.current_edit(),
+            born: self.springs.step,
+        };
         let id = self.creatures.insert(entry);
         self.owners.push(id);
         self.count_users(&creature, 1).map(|()| id)
@@ -63,18 +88,24 @@ impl Crowd {
     /// Changes anything about a creature.
     pub fn set_creature(&mut self, id: CreatureId, creature: Creature) -> Result<()> {
         let (old, mut record) = (self.creature(id)?, self.record(&creature)?);
-        self.count_users(&old, -1)?;
-        self.count_users(&creature, 1)?;
+        if old.uses() != creature.uses() {
+            self.count_users(&old, -1)?;
+            self.count_users(&creature, 1)?;
+        }
         let edit = self.current_edit();
         let entry = self.creatures.get_mut(id)?;
         // The CPU does not know where an imported creature was.
         if old.source.is_some() {
-            entry.added = edit;
+            (entry.added, entry.born) = (edit, self.springs.step);
         }
+        let last = &self.arrays.creatures[entry.index as usize];
         if entry.added != edit {
-            let last = &self.arrays.creatures[entry.index as usize];
             record.previous = if last.edit == edit { last.previous } else { last.world_from_model };
             record.edit = edit;
+        }
+        if entry.born != self.springs.step && self.coats.get(creature.coat)?.coat.lag > 0.0 {
+            self.springs.creatures.entry(id).or_insert_with(|| Spring::at_rest(last.world_from_model));
+            record.lag = last.lag;
         }
         entry.creature = creature;
         self.arrays.creatures.set(entry.index, record);
@@ -89,6 +120,7 @@ impl Crowd {
     /// Removes a creature. Its handle goes stale, and all others stay valid.
     pub fn remove_creature(&mut self, id: CreatureId) -> Result<()> {
         let Entry { creature, index, .. } = self.creatures.remove(id)?;
+        self.springs.creatures.remove(&id);
         self.arrays.creatures.swap_remove(index);
         self.owners.swap_remove(index as usize);
         if let Some(&moved) = self.owners.get(index as usize) {
@@ -108,7 +140,12 @@ impl Crowd {
             .into_iter()
             .filter(|&way| creature.source.is_some() || way == creature.is_mirrored())
         {
-            self.models.get_mut(creature.model)?.users[usize::from(mirrored)] += change;
+            let (users, key) = (&mut self.models.get_mut(creature.model)?.users, (creature.coat, mirrored));
+            match users.iter().position(|&(known, _)| known == key) {
+                Some(index) if users[index].1 + change == 0 => _ = users.swap_remove(index),
+                Some(index) => users[index].1 += change,
+                None => users.push((key, change)),
+            }
         }
         self.coats.get_mut(creature.coat)?.users += change;
         if let Some(pose) = creature.pose {
@@ -118,7 +155,7 @@ impl Crowd {
     }
 
     fn record(&self, creature: &Creature) -> Result<gpu::Creature> {
-        let Creature { transform, tint, .. } = *creature;
+        let Creature { transform, tint, fur_length, seed, .. } = *creature;
         let model = self.models.get(creature.model)?;
         let pose = self
             .poses
@@ -129,15 +166,22 @@ impl Crowd {
             tint.is_finite() && tint.min_element() >= 0.0,
             "a tint must be finite and not negative, not {tint}"
         );
+        ensure!(
+            (0.0..=4.0).contains(&fur_length),
+            "a creature's fur_length must be from 0 to 4, not {fur_length}"
+        );
         Ok(gpu::Creature {
             world_from_model: gpu::rows(&transform),
             previous: gpu::rows(&transform),
             tint,
             stretch: greatest_stretch(&transform) * if creature.is_mirrored() { -1.0 } else { 1.0 },
-            model_and_coat: model.index << 16 | self.coats.get(creature.coat)?.index,
+            model_and_coat: model.index * MAX_COATS as u32 + self.coats.get(creature.coat)?.index,
             pose: pose.index,
             source: creature.source.unwrap_or(gpu::NONE),
             edit: 0,
+            lag: Default::default(),
+            seed,
+            fur_length,
         })
     }
 }

@@ -1,9 +1,13 @@
 //! The crowd's records as the shaders see them. Each has a twin of the same name in `shaders/`.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Mat4, Vec3, Vec4};
+use glam::{Affine3A, Mat4, Vec2, Vec3, Vec4};
 
 use crate::Bounds;
+
+const LARGEST_HALF: f32 = 65_504.0;
+/// A pose's matrices: this frame's, the last one's, and how far the fur lags behind each joint.
+pub(crate) const PALETTES: usize = 3;
 
 /// An affine transform as three rows: a `mat3x4f`, applied as `vec4(point, 1) * rows`.
 pub(crate) type Rows = [Vec4; 3];
@@ -11,6 +15,14 @@ pub(crate) type Rows = [Vec4; 3];
 pub(crate) fn rows(transform: &Affine3A) -> Rows {
     let rows = Mat4::from(*transform).transpose();
     [rows.x_axis, rows.y_axis, rows.z_axis]
+}
+
+pub(crate) fn halves(vector: Vec4) -> [u16; 4] {
+    vector.to_array().map(|value| meshopt::quantize_half(value.clamp(-LARGEST_HALF, LARGEST_HALF)))
+}
+
+fn signed_bytes(vector: Vec4) -> [i8; 4] {
+    (vector * 127.0).round().as_i8vec4().to_array()
 }
 
 /// No index.
@@ -27,6 +39,9 @@ pub(crate) struct Creature {
     pub pose: u32,
     pub source: u32,
     pub edit: u32,
+    pub lag: [[u16; 4]; 3],
+    pub seed: u32,
+    pub fur_length: f32,
 }
 
 #[repr(C)]
@@ -86,26 +101,53 @@ pub(crate) struct Level {
     pub error: f32,
 }
 
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub(crate) struct Coat {
-    pub length: f32,
-    pub density: f32,
-    pub thickness: f32,
-    pub droop: f32,
-    pub sway: f32,
-    pub root_shade: f32,
-    pub tip_shade: f32,
-    pub padding: f32,
+/// Where a coat's maps are.
+#[derive(Clone, Copy)]
+pub(crate) struct Maps {
+    pub layers: [u32; 2],
+    pub period: [u32; 2],
 }
 
-impl From<&crate::Coat> for Coat {
-    fn from(
-        &crate::Coat { length, density, thickness, droop, sway, root_shade, tip_shade }: &crate::Coat,
-    ) -> Self {
-        Self { length, density, thickness, droop, sway, root_shade, tip_shade, padding: 0.0 }
-    }
+macro_rules! coat {
+    ($($setting:ident)+) => {
+        #[repr(C)]
+        #[derive(Clone, Copy, Pod, Zeroable)]
+        pub(crate) struct Coat {
+            pub root_color: Vec3,
+            pub density: f32,
+            pub tip_color: Vec3,
+            pub clump_strands: f32,
+            pub layers: [u32; 2],
+            pub period: [u32; 2],
+            pub kind: u32,
+            pub pattern: u32,
+            pub stamp: u32,
+            pub thinning: f32,
+            $(pub $setting: f32,)+
+        }
+
+        impl Coat {
+            pub fn new(coat: &crate::Coat, maps: Option<Maps>, stamp: u32) -> Self {
+                let clump_strands = if coat.has_clumps() { (coat.clump_size * coat.density).max(1.0) } else { 0.0 };
+                Self {
+                    root_color: coat.root_color,
+                    density: coat.density / clump_strands.max(1.0),
+                    tip_color: coat.tip_color,
+                    clump_strands,
+                    layers: maps.map_or([NONE; 2], |maps| maps.layers),
+                    period: maps.map_or([0; 2], |maps| maps.period),
+                    kind: coat.kind(maps.is_some()) as u32,
+                    pattern: coat.pattern as u32,
+                    stamp,
+                    thinning: 0.0,
+                    $($setting: coat.$setting,)+
+                }
+            }
+        }
+    };
 }
+coat!(length thickness spread uneven comb clumping curl curl_turns guard_hairs undercoat root_shade tip_shade
+    shade_exponent bleach variation shine roughness rim self_shadow half_lambert droop sway gusts lag);
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -118,32 +160,37 @@ pub(crate) struct Vertex {
     pub joints: [u16; 4],
     /// They sum to exactly 65,535, or the skin would drift as a joint moves from the origin.
     pub weights: [u16; 4],
-    pub padding: [u32; 2],
+    /// The comb direction and the gloss; then the flat direction.
+    pub groom: [[i8; 4]; 2],
+    pub uv: Vec2,
+    /// U's gradient, and how fast V grows at right angles to it, as half floats.
+    pub uv_gradients: [u16; 4],
 }
 
 impl From<&crate::model::Vertex> for Vertex {
     fn from(vertex: &crate::model::Vertex) -> Self {
-        const LARGEST_HALF: f32 = 65_504.0;
         let mut weights = vertex.influences.map(|(_, weight)| (weight * f32::from(u16::MAX)) as u16);
         weights[0] = u16::MAX - weights[1..].iter().sum::<u16>();
         let paint = vertex.albedo.map(f32::sqrt).extend(vertex.fur);
+        let on_skin = |vector: Vec3| vector.reject_from_normalized(vertex.normal);
+        let [u, v] = vertex.uv_gradients.map(on_skin);
         Self {
             position: vertex.position,
             paint: (paint * 255.0).round().as_u8vec4().to_array(),
-            shape: vertex
-                .normal
-                .extend(vertex.curvature.min(LARGEST_HALF))
-                .to_array()
-                .map(meshopt::quantize_half),
+            shape: halves(vertex.normal.extend(vertex.curvature)),
             joints: vertex.influences.map(|(joint, _)| joint),
             weights,
-            padding: [0; 2],
+            groom: [on_skin(vertex.comb).extend(vertex.gloss), vertex.flat.extend(0.0)].map(signed_bytes),
+            uv: vertex.uv,
+            uv_gradients: halves(u.extend(vertex.normal.cross(u.normalize_or_zero()).dot(v))),
         }
     }
 }
 
 impl Vertex {
     /// Raw words, so that one function unpacks a vertex whether it was fetched or read from storage.
-    pub const ATTRIBUTES: [wgpu::VertexAttribute; 5] =
-        wgpu::vertex_attr_array![0 => Float32x3, 1 => Uint32, 2 => Uint32x2, 3 => Uint32x2, 4 => Uint32x2];
+    pub const ATTRIBUTES: [wgpu::VertexAttribute; 8] = wgpu::vertex_attr_array![
+        0 => Float32x3, 1 => Uint32, 2 => Uint32x2, 3 => Uint32x2, 4 => Uint32x2, 5 => Uint32x2, 6 => Float32x2,
+        7 => Uint32x2,
+    ];
 }

@@ -89,7 +89,7 @@ impl Crowd {
     ) {
         let edit = self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
             label: Some("pelage edit"),
-            contents: bytemuck::bytes_of(&self.edit),
+            contents: bytemuck::bytes_of(&[self.edit, self.springs.trail_in_steps.to_bits()]),
             usage: wgpu::BufferUsages::UNIFORM,
         });
         let inputs = [(0, &edit), (1, matrices.current), (2, matrices.previous)];

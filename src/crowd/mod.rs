@@ -6,6 +6,8 @@ mod creatures;
 pub(crate) mod gpu;
 mod handles;
 mod import;
+mod lag;
+mod layers;
 mod models;
 mod poses;
 
@@ -36,6 +38,7 @@ pub struct Crowd {
     /// Numbers the batches of edits between frames, from 1, and whether a view has seen the latest.
     edit: u32,
     seen: bool,
+    springs: lag::Springs,
     importer: Option<import::Importer>,
     pub(crate) arrays: Arrays,
 }
@@ -50,6 +53,7 @@ pub(crate) struct Arrays {
     pub joints: Array<gpu::Rows>,
     pub poses: Array<gpu::Pose>,
     pub creatures: Array<gpu::Creature>,
+    pub maps: layers::Layers,
 }
 
 impl Crowd {
@@ -66,6 +70,7 @@ impl Crowd {
             owners: Vec::new(),
             edit: 1,
             seen: false,
+            springs: lag::Springs::default(),
             importer: None,
             arrays: Arrays {
                 vertices: Array::new(device, "vertices", BufferUsages::VERTEX, any),
@@ -77,17 +82,18 @@ impl Crowd {
                 joints: Array::new(device, "joint matrices", plain, any),
                 poses: Array::new(device, "poses", plain, any),
                 creatures: Array::new(device, "creatures", plain, creatures::MAX_CREATURES),
+                maps: layers::Layers::new(device, "layers of coat maps", crate::Map::SIDE),
             },
         }
     }
 
     /// The GPU memory that the crowd holds, as of the last `prepare`.
     pub fn gpu_bytes(&self) -> u64 {
-        let Arrays { vertices, indices, levels, models, joint_boxes, coats, joints, poses, creatures } =
+        let Arrays { vertices, indices, levels, models, joint_boxes, coats, joints, poses, creatures, maps } =
             &self.arrays;
         let shapes = [&vertices.buffer, &indices.buffer, &levels.buffer, &models.buffer, &joint_boxes.buffer];
         let rest = [&coats.buffer, &joints.buffer, &poses.buffer, &creatures.buffer];
-        shapes.iter().chain(&rest).map(|buffer| buffer.size()).sum()
+        shapes.iter().chain(&rest).map(|buffer| buffer.size()).sum::<u64>() + maps.bytes()
     }
 
     /// The number of the edit under way. The first change after a view has looked starts a new one.
@@ -117,5 +123,6 @@ impl Crowd {
         arrays.joints.upload(device, queue);
         arrays.poses.upload(device, queue);
         arrays.creatures.upload(device, queue);
+        arrays.maps.upload(device, queue);
     }
 }

@@ -1,6 +1,9 @@
 //! Models in a crowd. All their levels share one vertex buffer and one index buffer.
 
-use super::{Crowd, ModelId, PoseId, gpu};
+use std::collections::BTreeSet;
+
+use super::{CoatId, Crowd, ModelId, PoseId, gpu};
+use crate::coat::Kind;
 use crate::error::ensure;
 use crate::{Bounds, Model, Result};
 
@@ -13,8 +16,8 @@ pub(super) struct Entry {
     pub first_box: u32,
     /// For creatures that name no pose.
     pub rest: Option<PoseId>,
-    /// How many creatures may use it as it is, and how many mirrored.
-    pub users: [isize; 2],
+    /// How many creatures may use it, for each coat and for being mirrored or not.
+    pub users: Vec<((CoatId, bool), isize)>,
     vertex_count: usize,
     index_count: usize,
 }
@@ -28,6 +31,7 @@ pub(crate) struct UsedLevel {
     pub detail: u32,
     pub index: u32,
     pub mirrored: bool,
+    pub kind: Kind,
 }
 
 impl Crowd {
@@ -41,7 +45,7 @@ impl Crowd {
         arrays.indices.check_room(index_count)?;
         arrays.levels.check_room(levels.len())?;
         arrays.joint_boxes.check_room(rest.len())?;
-        arrays.joints.check_room(2 * rest.len())?;
+        arrays.joints.check_room(gpu::PALETTES * rest.len())?;
         arrays.poses.check_room(1)?;
 
         let (mut indices, mut records) = (Vec::with_capacity(index_count), Vec::new());
@@ -78,7 +82,7 @@ impl Crowd {
             first_box: arrays.joint_boxes.insert(&joint_bounds.iter().map(Into::into).collect::<Vec<_>>()),
             joint_bounds,
             rest: None,
-            users: [0; 2],
+            users: Vec::new(),
             vertex_count: vertices.len(),
             index_count,
         });
@@ -88,7 +92,7 @@ impl Crowd {
 
     /// Removes a model that no creature uses, and all its poses.
     pub fn remove_model(&mut self, id: ModelId) -> Result<()> {
-        ensure!(self.models.get(id)?.users == [0; 2], "the model cannot be removed while creatures use it");
+        ensure!(self.models.get(id)?.users.is_empty(), "the model cannot be removed while creatures use it");
         let poses: Vec<_> =
             self.poses.iter().filter(|(_, pose)| pose.model == id).map(|(id, _)| id).collect();
         poses.into_iter().try_for_each(|pose| self.remove_pose(pose))?;
@@ -107,14 +111,17 @@ impl Crowd {
     pub(crate) fn used_levels(&self) -> impl Iterator<Item = UsedLevel> {
         self.models.iter().flat_map(|(model, entry)| {
             let gpu::Model { first_level, level_count, .. } = self.arrays.models[entry.index as usize];
-            let sides = [false, true].into_iter().filter(|&mirrored| entry.users[usize::from(mirrored)] > 0);
-            sides.flat_map(move |mirrored| {
+            let kind = |coat| self.coats.get(coat).expect("a coat that is worn stays").kind;
+            let uses: BTreeSet<_> =
+                entry.users.iter().map(|&((coat, mirrored), _)| (kind(coat), mirrored)).collect();
+            uses.into_iter().flat_map(move |(kind, mirrored)| {
                 (0..level_count).map(move |detail| UsedLevel {
                     model,
                     model_index: entry.index,
                     detail,
                     index: first_level + detail,
                     mirrored,
+                    kind,
                 })
             })
         })

@@ -3,6 +3,7 @@
 use bytemuck::Zeroable;
 use glam::{Affine3A, Vec3A, Vec4};
 
+use super::lag::Spring;
 use super::{Crowd, ModelId, PoseId, gpu};
 use crate::error::ensure;
 use crate::model::check_palette;
@@ -15,6 +16,8 @@ pub(super) struct Entry {
     pub users: isize,
     /// The edit that added it. It has no motion in its first frame.
     added: u32,
+    /// The same, in steps of time.
+    born: u64,
 }
 
 impl Crowd {
@@ -24,17 +27,22 @@ impl Crowd {
     pub fn add_pose(&mut self, model: ModelId, palette: &[Affine3A]) -> Result<PoseId> {
         let owner = self.models.get(model)?;
         check_palette(palette, owner.joint_bounds.len())?;
-        self.arrays.joints.check_room(2 * palette.len())?;
+        self.arrays.joints.check_room(gpu::PALETTES * palette.len())?;
         self.arrays.poses.check_room(1)?;
         let record = gpu::Pose {
-            first_joint: self.arrays.joints.insert(&vec![Zeroable::zeroed(); 2 * palette.len()]),
+            first_joint: self.arrays.joints.insert(&vec![Zeroable::zeroed(); gpu::PALETTES * palette.len()]),
             joint_count: palette.len() as u32,
             first_box: owner.first_box,
             source: gpu::NONE,
             ..Zeroable::zeroed()
         };
-        let entry =
-            Entry { model, index: self.arrays.poses.insert(&[record]), users: 0, added: self.current_edit() };
+        let entry = Entry {
+            model,
+            index: self.arrays.poses.insert(&[record]),
+            users: 0,
+            added: self.current_edit(),
+            born: self.springs.step,
+        };
         let id = self.poses.insert(entry);
         self.set_pose(id, palette).map(|()| id)
     }
@@ -42,7 +50,7 @@ impl Crowd {
     /// Changes a pose for every creature that shares it.
     pub fn set_pose(&mut self, id: PoseId, palette: &[Affine3A]) -> Result<()> {
         puffin::profile_scope!("pelage set pose");
-        let Entry { model, index, added, .. } = *self.poses.get(id)?;
+        let Entry { model, index, added, born, .. } = *self.poses.get(id)?;
         let joint_bounds = &self.models.get(model)?.joint_bounds;
         check_palette(palette, joint_bounds.len())?;
         // A skinned vertex is a blend of points in its joints' boxes, so it lies in the box around them all.
@@ -53,13 +61,19 @@ impl Crowd {
             stretch = stretch.max(greatest_stretch(matrix));
         }
 
-        let edit = self.current_edit();
+        let (edit, lags) = (self.current_edit(), self.worn_coats().any(|entry| entry.coat.lag > 0.0));
         let pose = &mut self.arrays.poses.edit(index, 1)[0];
         (pose.center, pose.half_size, pose.stretch) = (bounds.center(), bounds.size() / 2.0, stretch);
         let (current, previous) =
             self.arrays.joints.edit(pose.first_joint, 2 * palette.len()).split_at_mut(palette.len());
         if added != edit && std::mem::replace(&mut pose.palette_edit, edit) != edit {
             previous.copy_from_slice(current);
+        }
+        if born != self.springs.step && lags {
+            self.springs
+                .poses
+                .entry(id)
+                .or_insert_with(|| current.iter().copied().map(Spring::at_rest).collect());
         }
         current.iter_mut().zip(palette).for_each(|(rows, matrix)| *rows = gpu::rows(matrix));
         Ok(())
@@ -98,8 +112,9 @@ impl Crowd {
         ensure!(users == 0, "the pose cannot be removed while {users} creatures have it");
         self.set_pose_source(id, None)?;
         let gpu::Pose { first_joint, joint_count, .. } = self.arrays.poses[index as usize];
-        self.arrays.joints.free(first_joint, 2 * joint_count as usize);
+        self.arrays.joints.free(first_joint, gpu::PALETTES * joint_count as usize);
         self.arrays.poses.free(index, 1);
+        self.springs.poses.remove(&id);
         self.poses.remove(id).map(drop)
     }
 }

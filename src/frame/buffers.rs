@@ -3,13 +3,12 @@
 use encase::ShaderSize;
 use wgpu::BufferUsages;
 
-use super::pipelines::DRAW_SLOTS;
 use super::renderer::Shared;
-use super::shaders::Slot;
+use super::slots::{DRAW_SLOTS, FINS_FORMAT, Slot};
 use super::stages::{Purpose, STAGES};
 use super::{Method, gpu};
-use crate::crowd::Arrays;
-use crate::plumbing::{bind_group, grow, new_buffer};
+use crate::crowd::{Arrays, MAX_COATS};
+use crate::plumbing::{bind_group, grow, new_buffer, texture};
 
 pub(super) struct Buffers {
     /// The two differ while the cull is frozen.
@@ -27,6 +26,8 @@ pub(super) struct Buffers {
     near: wgpu::Buffer,
     offsets: wgpu::Buffer,
     needs: wgpu::Buffer,
+    profiles: wgpu::Buffer,
+    fins: wgpu::TextureView,
     bindings: Option<Bindings>,
 }
 
@@ -35,8 +36,24 @@ pub(super) struct Bindings {
     /// Each stage to run, by its index.
     pub stages: Vec<(usize, wgpu::BindGroup)>,
     pub draw: wgpu::BindGroup,
-    /// What the groups were made from. When a buffer grows it is replaced, and so must they be.
-    source: (Vec<wgpu::Buffer>, Vec<Purpose>),
+    source: Source,
+}
+
+/// What bind groups were made from, in the order of `Slot`. What grows is replaced, and so must they be.
+#[derive(Clone, PartialEq)]
+struct Source {
+    buffers: Vec<wgpu::Buffer>,
+    textures: Vec<wgpu::TextureView>,
+    purposes: Vec<Purpose>,
+}
+
+impl Source {
+    fn resource(&self, slot: Slot) -> wgpu::BindingResource<'_> {
+        match (slot as usize).checked_sub(self.buffers.len()) {
+            Some(index) => wgpu::BindingResource::TextureView(&self.textures[index]),
+            None => self.buffers[slot as usize].as_entire_binding(),
+        }
+    }
 }
 
 impl Buffers {
@@ -60,14 +77,17 @@ impl Buffers {
             entries: storage("entries", size_of::<gpu::Entry>(), plain),
             picks: storage("picks", size_of::<gpu::Pick>(), plain),
             near: storage("near list", size_of::<gpu::NearList>(), plain),
+            profiles: storage("profiles", MAX_COATS * size_of::<gpu::Profile>(), BufferUsages::UNIFORM),
+            fins: fins(device, 1),
             bindings: None,
         }
     }
 
     pub fn bytes(&self) -> u64 {
-        let fixed = [&self.tally, &self.masks, &self.offsets, &self.survey, &self.near];
+        let fixed = [&self.tally, &self.masks, &self.offsets, &self.survey, &self.near, &self.profiles];
         let growing = [&self.batches, &self.stream, &self.entries, &self.picks, &self.needs];
-        fixed.iter().chain(&growing).map(|buffer| buffer.size()).sum()
+        let fins = self.fins.texture().width() * self.fins.texture().height() * size_of::<[u32; 4]>() as u32;
+        fixed.iter().chain(&growing).map(|buffer| buffer.size()).sum::<u64>() + u64::from(fins)
     }
 
     /// Makes room for the worst that a frame can need, so that no creature is ever left out.
@@ -85,10 +105,14 @@ impl Buffers {
         ] {
             grow(device, buffer, what, size as u64);
         }
+        // A fin has at least two triangles.
+        let rows = view.triangle_room.div_ceil(2 * gpu::FINS_ACROSS as u32);
+        if self.fins.texture().height() < rows {
+            self.fins = fins(device, rows);
+        }
     }
 
     pub fn bind(&mut self, shared: &Shared, crowd: &Arrays, purposes: Vec<Purpose>) -> Bindings {
-        // In the order of `Slot`.
         let buffers = [
             &self.cull_uniform,
             &crowd.coats.buffer,
@@ -111,34 +135,36 @@ impl Buffers {
             &self.survey,
             &self.counted_model,
             &self.needs,
+            &self.profiles,
+            &self.profiles,
         ];
-        let source = (buffers.map(Clone::clone).into(), purposes);
+        let textures = [&shared.pattern, &crowd.maps.view, &self.fins, &self.fins];
+        let source = Source {
+            buffers: buffers.map(Clone::clone).into(),
+            textures: textures.map(Clone::clone).into(),
+            purposes,
+        };
         let current = self.bindings.take().filter(|bindings| bindings.source == source);
         let bindings = current.unwrap_or_else(|| self.new_bindings(shared, source));
         self.bindings.insert(bindings).clone()
     }
 
-    fn new_bindings(&self, shared: &Shared, source: (Vec<wgpu::Buffer>, Vec<Purpose>)) -> Bindings {
-        let (buffers, purposes) = &source;
+    fn new_bindings(&self, shared: &Shared, source: Source) -> Bindings {
         let stage = |index: usize| {
-            let resources = STAGES[index]
-                .slots
-                .iter()
-                .map(|&slot| (slot as u32, buffers[slot as usize].as_entire_binding()));
+            let resources = STAGES[index].slots.iter().map(|&slot| (slot as u32, source.resource(slot)));
             (index, bind_group(&shared.device, &shared.stage(index).get_bind_group_layout(0), resources))
         };
         let drawn = |slot| match slot {
             Slot::View => self.draw_uniform.as_entire_binding(),
-            Slot::Pattern => wgpu::BindingResource::TextureView(&shared.pattern),
             Slot::Batches => {
                 let size = wgpu::BufferSize::new(size_of::<gpu::Batch>() as u64);
                 wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: &self.batches, offset: 0, size })
             }
-            _ => buffers[slot as usize].as_entire_binding(),
+            _ => source.resource(slot),
         };
         Bindings {
             stages: (0..STAGES.len())
-                .filter(|&index| purposes.contains(&STAGES[index].purpose))
+                .filter(|&index| source.purposes.contains(&STAGES[index].purpose))
                 .map(stage)
                 .collect(),
             draw: bind_group(
@@ -149,4 +175,10 @@ impl Buffers {
             source,
         }
     }
+}
+
+fn fins(device: &wgpu::Device, rows: u32) -> wgpu::TextureView {
+    let size = wgpu::Extent3d { width: gpu::FINS_ACROSS as u32, height: rows, depth_or_array_layers: 1 };
+    let usage = wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::TEXTURE_BINDING;
+    device.create_texture(&texture("pelage fins", size, FINS_FORMAT, usage)).create_view(&Default::default())
 }

@@ -134,7 +134,7 @@ impl PendingCounters {
 
     fn batch(
         &self,
-        &Draw { level: UsedLevel { model, detail, mirrored, .. }, state, offset }: &Draw,
+        &Draw { level: UsedLevel { model, detail, mirrored, .. }, state, offset, .. }: &Draw,
     ) -> Option<Batch> {
         let batch: gpu::Batch = self.readback.get(2, offset as usize)?;
         Some(Batch {

@@ -5,30 +5,39 @@ use std::cmp::Reverse;
 use super::pipelines::State;
 use super::{Method, gpu};
 use crate::Crowd;
+use crate::coat::Kind;
 use crate::crowd::UsedLevel;
 
-/// Distant or not, and mirrored or not: see `batch_of` in `work.wgsl`.
-pub(super) const BATCHES_PER_LEVEL: u32 = 4;
+/// For each kind of coat: distant or not, and mirrored or not. See `batch_of` in `work.wgsl`.
+pub(super) const BATCHES_PER_KIND: u32 = 4;
 
 #[derive(Clone, Copy)]
 pub(super) struct Draw {
     pub level: UsedLevel,
     pub state: State,
+    pub kind: Kind,
     /// Of its batch, in bytes.
     pub offset: u32,
 }
 
-pub(super) fn draws(crowd: &Crowd, method: Method, view_mirrors: bool) -> Vec<Draw> {
+pub(super) fn draws(crowd: &Crowd, method: Method, view: &gpu::View) -> Vec<Draw> {
     let draw = |level: UsedLevel, distant: bool| {
-        let batch = BATCHES_PER_LEVEL * level.index
+        let kind = level.kind.min(Kind::ALL[view.kinds as usize - 1]);
+        let batch = BATCHES_PER_KIND * (level.index * view.kinds + kind as u32)
             + 2 * u32::from(distant)
-            + u32::from(level.mirrored != view_mirrors);
-        Draw { level, state: State::opaque(method, distant), offset: batch * size_of::<gpu::Batch>() as u32 }
+            + u32::from(level.mirrored != (view.mirrored != 0));
+        let state = State::opaque(method, distant);
+        Draw { level, state, kind: state.needs(kind), offset: batch * size_of::<gpu::Batch>() as u32 }
     };
-    let mut levels: Vec<_> =
-        crowd.used_levels().filter(|level| level.detail == 0 || !method.uses_plain_shells()).collect();
+    let levels = crowd.used_levels().filter(|level| level.detail == 0 || !method.uses_plain_shells());
+    let mut draws = Vec::new();
+    for level in levels {
+        draws.push(draw(level, false));
+        draws.extend((method == Method::Adaptive && level.kind != Kind::Mapped).then(|| draw(level, true)));
+    }
     // Finer meshes are nearer, and drawn first they hide the rest.
-    levels.sort_by_key(|level| Reverse(crowd.arrays.levels[level.index as usize].index_count));
-    let ranges: &[bool] = if method == Method::Adaptive { &[false, true] } else { &[false] };
-    ranges.iter().flat_map(|&distant| levels.iter().map(move |&level| draw(level, distant))).collect()
+    let triangles = |draw: &Draw| crowd.arrays.levels[draw.level.index as usize].index_count;
+    draws.sort_by_key(|draw| (draw.state, draw.kind, Reverse(triangles(draw)), draw.offset));
+    draws.dedup_by_key(|draw| draw.offset);
+    draws
 }

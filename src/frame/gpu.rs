@@ -6,7 +6,7 @@ use glam::{Mat4, Vec2, Vec3, Vec4};
 
 pub(super) use crate::plumbing::GROUP_SIZE;
 
-/// The most creatures with outer shells, and the most such shells on each. With a model's
+/// The most creatures with outer shells, and the most on each, of which the first is the fin. With a model's
 /// [`MAX_VERTICES`](crate::model::MAX_VERTICES), they fill the 32 bits of an index.
 pub(super) const MAX_NEAR: usize = 512;
 pub(super) const MAX_SHELLS: usize = 8;
@@ -14,6 +14,8 @@ pub(super) const MAX_SHELLS: usize = 8;
 pub(super) const CHUNK: usize = u32::BITS as usize;
 /// The near creatures' meshes may have this many chunks between them.
 pub(super) const MAX_CHUNKS: usize = 1 << 15;
+/// The width of the texture that lists the fins.
+pub(super) const FINS_ACROSS: usize = 2048;
 pub(super) const PRIORITIES: usize = 256;
 pub(super) const MAX_PLAIN_SHELLS: usize = 128;
 /// A budget weighs this many settings of mesh detail.
@@ -31,14 +33,15 @@ pub(super) struct View {
     pub forward: Vec3,
     pub perspective: f32,
     pub to_sun: Vec3,
-    pub wind: f32,
+    pub kinds: u32,
     pub sun: Vec3,
     pub mirrored: u32,
     pub sky: Vec3,
     pub culling: u32,
     pub ground: Vec3,
     pub method: u32,
-    pub wind_phases: Vec2,
+    pub wind: Vec4,
+    pub wind_phases: Vec4,
     pub creature_count: u32,
     pub batch_count: u32,
     pub most_shells: u32,
@@ -54,8 +57,8 @@ pub(super) struct View {
     pub fog: Vec3,
     pub fog_density: f32,
     pub previous_clip_from_world: Mat4,
-    pub previous_wind_phases: Vec2,
-    pub previous_wind: f32,
+    pub previous_wind: Vec4,
+    pub previous_wind_phases: Vec4,
     pub edit: u32,
     pub shell_shift: f32,
     pub dither_shift: f32,
@@ -76,6 +79,15 @@ pub(super) struct Entry {
     pub shells: f32,
     pub detail: u32,
     pub level: u32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(super) struct Profile {
+    pub thickness: f32,
+    pub apex: f32,
+    pub stamp: u32,
+    pub padding: u32,
 }
 
 #[repr(C)]
@@ -152,5 +164,5 @@ pub(super) struct NearList {
     pub count: u32,
     pub chunks: u32,
     pub unsorted: [u32; MAX_NEAR],
-    pub far_to_near: [[u32; 7]; MAX_NEAR],
+    pub far_to_near: [[u32; 8]; MAX_NEAR],
 }

@@ -14,6 +14,7 @@ mod readback;
 mod renderer;
 mod settings;
 mod shaders;
+mod slots;
 mod stages;
 mod target;
 #[cfg(test)]

@@ -1,21 +1,16 @@
 //! The states of the one draw shader. What it outputs is fixed at compile time, so measuring costs nothing when off.
 
 use super::renderer::Shared;
-use super::shaders::{Fragment, Slot};
+use super::shaders::Fragment;
 use super::{Edges, Method, Target};
+use crate::coat::Kind;
 use crate::crowd::gpu::Vertex;
 
 /// The counting pass adds up in this: the widest format that every device can blend.
 pub(super) const COUNTS_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 
-/// What the draw stages bind.
-pub(super) const DRAW_SLOTS: [Slot; 10] = {
-    use Slot::*;
-    [View, Coats, Creatures, Joints, Vertices, Entries, Poses, Batches, CountedModel, Pattern]
-};
-
 /// Which shells are drawn, and how. The default method uses the first three.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum State {
     InnerShell,
     DistantShell,
@@ -31,6 +26,15 @@ impl State {
             Method::Adaptive => Self::InnerShell,
             Method::Classic | Method::Reference => Self::PlainShells,
             Method::Bare => Self::Skin,
+        }
+    }
+
+    /// The least kind that draws a coat of `kind` in this state.
+    pub fn needs(self, kind: Kind) -> Kind {
+        match self {
+            Self::Skin => Kind::Plain,
+            Self::DistantShell => kind.min(Kind::Styled),
+            _ => kind,
         }
     }
 
@@ -85,7 +89,13 @@ impl Shared {
         self.hook_layout.is_some() && (self.is_lit(output) || self.sources.deformation.is_some())
     }
 
-    pub(super) fn compile(&self, state: State, output: Output, fog: bool) -> wgpu::RenderPipeline {
+    pub(super) fn compile(
+        &self,
+        state: State,
+        kind: Kind,
+        output: Output,
+        fog: bool,
+    ) -> wgpu::RenderPipeline {
         let (vertex, fragment) = state.entry_points();
         let (outer, counting) =
             (state == State::OuterShells, matches!(output, Output::Counts | Output::Discards));
@@ -98,6 +108,7 @@ impl Shared {
             lit,
         );
         let constants = [
+            ("KIND", kind as u32),
             ("OUTPUT", output as u32),
             ("DITHERED", dithered.into()),
             ("SAMPLES", samples),
@@ -170,42 +181,5 @@ pub(super) fn depth_test(target: Target) -> wgpu::DepthStencilState {
         depth_compare: Some(if target.reversed_depth { GreaterEqual } else { LessEqual }),
         stencil: Default::default(),
         bias: target.depth_bias,
-    }
-}
-
-pub(super) fn draw_binding(slot: Slot) -> wgpu::BindGroupLayoutEntry {
-    use wgpu::{BindingType, BufferBindingType, ShaderStages};
-    let buffer =
-        |ty| BindingType::Buffer { ty, has_dynamic_offset: slot == Slot::Batches, min_binding_size: None };
-    let (visibility, ty) = match slot {
-        Slot::View => (ShaderStages::VERTEX_FRAGMENT, buffer(BufferBindingType::Uniform)),
-        Slot::Coats | Slot::Batches => (ShaderStages::VERTEX, buffer(BufferBindingType::Uniform)),
-        Slot::CountedModel => (ShaderStages::FRAGMENT, buffer(BufferBindingType::Uniform)),
-        Slot::Pattern => {
-            let sample_type = wgpu::TextureSampleType::Uint;
-            let view_dimension = wgpu::TextureViewDimension::D3;
-            (
-                ShaderStages::FRAGMENT,
-                BindingType::Texture { sample_type, view_dimension, multisampled: false },
-            )
-        }
-        _ => (ShaderStages::VERTEX, buffer(BufferBindingType::Storage { read_only: true })),
-    };
-    wgpu::BindGroupLayoutEntry { binding: slot as u32, visibility, ty, count: None }
-}
-
-pub(super) fn compute_binding(slot: Slot) -> wgpu::BindGroupLayoutEntry {
-    use Slot::*;
-    let read_only = matches!(slot, Creatures | Joints | Vertices | Poses | Models | Levels | Indices);
-    let ty = match slot {
-        View | Coats => wgpu::BufferBindingType::Uniform,
-        _ => wgpu::BufferBindingType::Storage { read_only },
-    };
-    let ty = wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
-    wgpu::BindGroupLayoutEntry {
-        binding: slot as u32,
-        visibility: wgpu::ShaderStages::COMPUTE,
-        ty,
-        count: None,
     }
 }

@@ -11,10 +11,14 @@ use super::profile::Timers;
 use super::renderer::Shared;
 use super::stages::{Purpose, STAGES, Size};
 use super::{Edges, gpu};
+use crate::coat::Kind;
 
 pub(super) struct Plan {
     pub size: UVec2,
     pub creatures: u32,
+    pub coats: u32,
+    /// What the outer shells, which are one draw, need.
+    pub kind: Kind,
     pub draws: Vec<Draw>,
     pub has_outer_shells: bool,
     pub fog: bool,
@@ -42,6 +46,9 @@ impl Frame<'_> {
         if !runs(Budget) {
             encoder.clear_buffer(&self.buffers.steering, 0, None);
         }
+        if runs(Measure) {
+            self.run(encoder, Measure, None);
+        }
         // A budget surveys the first cull, corrects the detail and culls again. All that counts as its time.
         for passes in
             [&[Cull][..], &[Graze], &[Budget, Cull, Graze]].into_iter().filter(|passes| runs(passes[0]))
@@ -65,6 +72,7 @@ impl Frame<'_> {
     ) {
         let Self { shared, buffers, plan } = self;
         let (label, zeroed): (_, &[_]) = match purpose {
+            Purpose::Measure => ("pelage measure coats", &[]),
             Purpose::Cull => ("pelage cull", &[&buffers.tally, &buffers.batches]),
             Purpose::Graze => ("pelage graze", &[&buffers.masks]),
             Purpose::Budget => ("pelage budget", &[&buffers.survey]),
@@ -82,6 +90,7 @@ impl Frame<'_> {
             }
             match STAGES[*index].size {
                 Size::PerCreature => pass.dispatch_workgroups(plan.creatures.div_ceil(gpu::GROUP_SIZE), 1, 1),
+                Size::GroupPerCoat => pass.dispatch_workgroups(plan.coats, 1, 1),
                 Size::Groups(count) => pass.dispatch_workgroups(count, 1, 1),
                 Size::Indirect(offset) => pass.dispatch_workgroups_indirect(&buffers.tally, offset as u64),
             }
@@ -106,8 +115,8 @@ impl Frame<'_> {
         self.bind_hooks(pass, output);
         pass.set_vertex_buffer(0, self.plan.vertices.slice(..));
         pass.set_index_buffer(self.plan.indices.slice(..), wgpu::IndexFormat::Uint32);
-        for draws in self.plan.draws.chunk_by(|a, b| a.state == b.state) {
-            pass.set_pipeline(&self.shared.pipeline(draws[0].state, output, self.plan.fog));
+        for draws in self.plan.draws.chunk_by(|a, b| (a.state, a.kind) == (b.state, b.kind)) {
+            pass.set_pipeline(&self.shared.pipeline(draws[0].state, draws[0].kind, output, self.plan.fog));
             for draw in draws {
                 pass.set_bind_group(0, &self.plan.bindings.draw, &[draw.offset]);
                 let arguments = u64::from(draw.offset) + offset_of!(gpu::Batch, index_count) as u64;
@@ -119,7 +128,12 @@ impl Frame<'_> {
     pub fn draw_outer_shells(self, pass: &mut wgpu::RenderPass, output: Output) {
         if self.plan.has_outer_shells {
             self.bind_hooks(pass, output);
-            pass.set_pipeline(&self.shared.pipeline(State::OuterShells, output, self.plan.fog));
+            pass.set_pipeline(&self.shared.pipeline(
+                State::OuterShells,
+                self.plan.kind,
+                output,
+                self.plan.fog,
+            ));
             pass.set_bind_group(0, &self.plan.bindings.draw, &[0]);
             pass.set_index_buffer(self.buffers.stream.slice(..), wgpu::IndexFormat::Uint32);
             pass.draw_indexed_indirect(&self.buffers.tally, offset_of!(gpu::Tally, outer_draw) as u64);

@@ -6,13 +6,14 @@ use std::task::{Context, Poll, Waker};
 
 use wgpu::util::DeviceExt;
 
-use super::pipelines::{DRAW_SLOTS, Output, State, compute_binding, draw_binding};
-use super::shaders::{Fragment, Slot, Sources};
+use super::pipelines::{Output, State};
+use super::shaders::{Fragment, Sources};
+use super::slots::{DRAW_SLOTS, Slot};
 use super::stages::{Purpose, STAGES};
 use super::{Edges, Hooks, Lighting, Target};
-use crate::coat::pattern;
+use crate::coat::{Kind, pattern};
 use crate::error::ensure;
-use crate::plumbing::{compute_pipeline, module};
+use crate::plumbing::{compute_pipeline, module, texture};
 use crate::{Error, Result};
 
 /// Pipelines for one kind of [`Target`]. Make one at start-up, and [views](crate::View) from it.
@@ -32,7 +33,7 @@ pub(super) struct Shared {
     cull_module: OnceLock<wgpu::ShaderModule>,
     draw_modules: [[OnceLock<wgpu::ShaderModule>; 2]; 3],
     stages: [OnceLock<wgpu::ComputePipeline>; STAGES.len()],
-    states: Mutex<HashMap<(State, Output, bool), wgpu::RenderPipeline>>,
+    states: Mutex<HashMap<(State, Kind, Output, bool), wgpu::RenderPipeline>>,
 }
 
 impl Renderer {
@@ -72,7 +73,7 @@ impl Renderer {
             deform_margin: margin,
             hook_layout: hooks.layout.cloned(),
             pattern: pattern_texture(device, queue),
-            draw_layout: group_layout(device, &DRAW_SLOTS.map(draw_binding)),
+            draw_layout: group_layout(device, &DRAW_SLOTS.map(Slot::for_draw)),
             cull_module: OnceLock::new(),
             draw_modules: Default::default(),
             stages: Default::default(),
@@ -90,18 +91,27 @@ impl Renderer {
 }
 
 impl Shared {
-    /// Default settings must not stall the first frame. The rest is compiled if it is used.
+    /// Default settings must not stall a frame, whatever the coats. The rest is compiled if it is used.
     fn compile_defaults(&self) {
         if self.target.is_shadow() {
-            self.pipeline(State::Skin, Output::Depth, false);
+            self.pipeline(State::Skin, Kind::Plain, Output::Depth, false);
         } else {
             for state in [State::InnerShell, State::DistantShell, State::OuterShells] {
-                self.pipeline(state, Output::Picture, false);
-                self.target.motion.iter().for_each(|_| _ = self.pipeline(state, Output::Motion, false));
+                for kind in Kind::ALL.map(|kind| state.needs(kind)) {
+                    self.pipeline(state, kind, Output::Picture, false);
+                    self.target
+                        .motion
+                        .iter()
+                        .for_each(|_| _ = self.pipeline(state, kind, Output::Motion, false));
+                }
             }
         }
         // With hooks, a budget's stages may pass the device's limits, and only now can that be an error.
-        let eager = |&index: &usize| STAGES[index].purpose != Purpose::Budget || self.binds_hooks(index);
+        let eager = |&index: &usize| match STAGES[index].purpose {
+            Purpose::Cull => true,
+            Purpose::Measure | Purpose::Graze => !self.target.is_shadow(),
+            Purpose::Budget => self.binds_hooks(index),
+        };
         (0..STAGES.len()).filter(eager).for_each(|index| _ = self.stage(index));
     }
 
@@ -116,16 +126,19 @@ impl Shared {
         self.stages[index].get_or_init(|| {
             let module =
                 self.cull_module.get_or_init(|| module(&self.device, "pelage cull", self.sources.cull()));
-            let entries: Vec<_> = STAGES[index].slots.iter().copied().map(compute_binding).collect();
+            let entries: Vec<_> = STAGES[index].slots.iter().copied().map(Slot::for_compute).collect();
             let layout = self.pipeline_layout(&group_layout(&self.device, &entries), self.binds_hooks(index));
             compute_pipeline(&self.device, module, STAGES[index].entry_point, Some(&layout))
         })
     }
 
-    pub fn pipeline(&self, state: State, output: Output, fog: bool) -> wgpu::RenderPipeline {
+    pub fn pipeline(&self, state: State, kind: Kind, output: Output, fog: bool) -> wgpu::RenderPipeline {
         let fog = fog && output == Output::Picture;
         let mut states = self.states.lock().unwrap_or_else(PoisonError::into_inner);
-        states.entry((state, output, fog)).or_insert_with(|| self.compile(state, output, fog)).clone()
+        states
+            .entry((state, kind, output, fog))
+            .or_insert_with(|| self.compile(state, kind, output, fog))
+            .clone()
     }
 
     pub fn draw_module(&self, fragment: Fragment, lit: bool) -> &wgpu::ShaderModule {
@@ -152,20 +165,11 @@ fn group_layout(device: &wgpu::Device, entries: &[wgpu::BindGroupLayoutEntry]) -
 }
 
 fn pattern_texture(device: &wgpu::Device, queue: &wgpu::Queue) -> wgpu::TextureView {
-    let descriptor = wgpu::TextureDescriptor {
-        label: Some("pelage pattern"),
-        size: wgpu::Extent3d {
-            width: pattern::SIDE,
-            height: pattern::SIDE,
-            depth_or_array_layers: pattern::SIDE,
-        },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D3,
-        format: wgpu::TextureFormat::R32Uint,
-        usage: wgpu::TextureUsages::TEXTURE_BINDING,
-        view_formats: &[],
-    };
+    let size =
+        wgpu::Extent3d { width: pattern::SIDE, height: pattern::SIDE, depth_or_array_layers: pattern::SIDE };
+    let flat =
+        texture("pelage pattern", size, wgpu::TextureFormat::R32Uint, wgpu::TextureUsages::TEXTURE_BINDING);
+    let descriptor = wgpu::TextureDescriptor { dimension: wgpu::TextureDimension::D3, ..flat };
     let texture = device.create_texture_with_data(
         queue,
         &descriptor,

@@ -32,6 +32,8 @@ pub struct Environment {
     pub fog_distance: f32,
     /// The wind's strength: 0 is calm, and 1 a breeze.
     pub wind: f32,
+    /// The way that the wind blows. Gusts travel along it.
+    pub wind_direction: Vec3,
     /// The time in seconds, which moves the wind.
     pub time: f32,
 }
@@ -46,6 +48,7 @@ impl Default for Environment {
             fog: Vec3::new(0.42, 0.56, 0.78),
             fog_distance: f32::INFINITY,
             wind: 0.0,
+            wind_direction: Vec3::X,
             time: 0.0,
         }
     }
@@ -116,7 +119,8 @@ pub struct Settings {
     /// The most [error](crate::Level::error) that a mesh level may show, in pixels. A creature that is large on
     /// screen gets down to a third of it, and a small one a fifth more.
     pub mesh_error: f32,
-    /// The most shells that a triangle gets at a grazing angle, besides the innermost: 0 to 8.
+    /// The most layers besides the innermost shell: 0 to 8. The first is the fin along the outline, and the
+    /// rest are shells for triangles at a grazing angle.
     pub outer_shells: u32,
     /// The most samples of the pattern that one shell takes for a pixel: 1 to 64.
     pub samples_per_shell: u32,

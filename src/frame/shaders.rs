@@ -4,36 +4,10 @@ use super::debug::RAMP;
 use super::hooks::Hook;
 use super::pipelines::Output;
 use super::{Method, gpu};
-use crate::coat::pattern;
+use crate::coat::{Kind, pattern};
 use crate::crowd::MAX_COATS;
 use crate::model::MAX_VERTICES;
-
-/// The `@binding` of each resource. Where the draw reads what the cull wrote, both use the same number.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Slot {
-    View,
-    Coats,
-    Creatures,
-    Joints,
-    Vertices,
-    Entries,
-    Poses,
-    Models,
-    Levels,
-    Indices,
-    Picks,
-    Batches,
-    Tally,
-    Near,
-    Masks,
-    Offsets,
-    Stream,
-    Steering,
-    Survey,
-    CountedModel,
-    Needs,
-    Pattern,
-}
+use crate::{Map, Pattern};
 
 macro_rules! join {
     ($($name:literal),+) => {
@@ -64,12 +38,16 @@ impl Sources {
     }
 
     pub fn cull(&self) -> String {
-        self.with_deformation(join!("work", "hull", "cull", "batch", "graze", "survey", "steer"))
+        self.with_deformation(join!(
+            "work", "hull", "measure", "cull", "batch", "graze", "emit", "survey", "steer"
+        ))
     }
 
     pub fn draw(&self, fragment: Fragment) -> String {
-        let stages =
-            join!("shell", "strands", "ray", "surface", "fill", "distant", "plain", "output", "legend");
+        let stages = join!(
+            "shell", "ray", "strands", "clumps", "average", "surface", "fill", "distant", "plain", "output",
+            "legend"
+        );
         let fragment = match fragment {
             Fragment::Color => join!("fragment/color"),
             Fragment::Masked => join!("fragment/masked"),
@@ -81,7 +59,18 @@ impl Sources {
     }
 
     fn with_deformation(&self, stages: &str) -> String {
-        let common = join!("crowd", "types", "tuft", "stack", "hooks/interface");
+        let common = join!(
+            "crowd",
+            "types",
+            "root",
+            "bend",
+            "tuft",
+            "stack",
+            "pattern",
+            "expect",
+            "hooks/interface",
+            "hooks/daylight"
+        );
         let hook = self.deformation.as_ref().map_or(join!("hooks/deform"), |hook| &hook.text);
         format!("const DEFORMS = {};\n{}{common}{stages}{hook}", self.deformation.is_some(), constants())
     }
@@ -99,6 +88,8 @@ fn constants() -> String {
         ("MAX_SHELLS", gpu::MAX_SHELLS),
         ("CHUNK", gpu::CHUNK),
         ("MAX_CHUNKS", gpu::MAX_CHUNKS),
+        ("FINS_ACROSS", gpu::FINS_ACROSS),
+        ("MAP_SIDE", Map::SIDE as usize),
         ("PRIORITIES", gpu::PRIORITIES),
         ("MAX_PLAIN_SHELLS", gpu::MAX_PLAIN_SHELLS),
         ("MESH_STEPS", gpu::MESH_STEPS),
@@ -113,14 +104,15 @@ fn constants() -> String {
         ("TEXELS_PER_CELL", pattern::TEXELS_PER_CELL),
         ("STEPS_PER_CELL", pattern::STEPS_PER_CELL),
     ];
-    let methods =
-        Method::ALL.map(|method| format!("const {} = {}u;\n", method.name().to_uppercase(), method as u32));
-    let outputs = Output::ALL
-        .map(|output| format!("const {} = {}u;\n", format!("{output:?}").to_uppercase(), output as u32));
+    let cases = (Method::ALL.map(|method| (method.name().into(), method as u32)).into_iter())
+        .chain(Output::ALL.map(|output| (format!("{output:?}"), output as u32)))
+        .chain(Kind::ALL.map(|kind| (format!("{kind:?}"), kind as u32)))
+        .chain(Pattern::ALL.map(|pattern| (pattern.name().into(), pattern as u32)));
+    let cases: String =
+        cases.map(|(name, value)| format!("const {} = {value}u;\n", name.to_uppercase())).collect();
     let ramp = RAMP.map(|[r, g, b]| format!("vec3f({r:?}, {g:?}, {b:?})"));
     counts.map(|(name, value)| format!("const {name} = {value}u;\n")).concat()
         + &numbers.map(|(name, value)| format!("const {name} = {value};\n")).concat()
-        + &methods.concat()
-        + &outputs.concat()
+        + &cases
         + &format!("const RAMP = array({});\n", ramp.join(", "))
 }

@@ -3,7 +3,7 @@
 use std::mem::offset_of;
 
 use super::gpu;
-use super::shaders::Slot::{self, *};
+use super::slots::Slot::{self, *};
 
 pub(super) struct Stage {
     pub purpose: Purpose,
@@ -19,10 +19,13 @@ pub(super) enum Purpose {
     Cull,
     Graze,
     Budget,
+    /// It runs first, and has no timer.
+    Measure,
 }
 
 pub(super) enum Size {
     PerCreature,
+    GroupPerCoat,
     Groups(u32),
     /// Read from this offset in the tally.
     Indirect(usize),
@@ -33,22 +36,24 @@ const PER_TRIANGLE: Size = Size::Indirect(offset_of!(gpu::Tally, graze_dispatch)
 const PER_WORD: Size = Size::Indirect(offset_of!(gpu::Tally, emit_dispatch));
 
 #[rustfmt::skip]
-pub(super) const STAGES: [Stage; 11] = {
+pub(super) const STAGES: [Stage; 13] = {
     use {Purpose::*, Size::*};
     const fn stage(purpose: Purpose, entry_point: &'static str, size: Size, slots: &'static [Slot]) -> Stage {
         Stage { purpose, entry_point, size, slots }
     }
     [
+        stage(Measure, "measure", GroupPerCoat, &[Coats, Pattern, Maps, NewProfiles]),
         stage(Cull, "cull", PerCreature, &[View, Coats, Creatures, Poses, Models, Levels, Picks, Batches, Tally, Steering]),
         stage(Cull, "plan", Groups(1), &[View, Levels, Batches, Tally]),
         stage(Cull, "scatter", PerCreature, &[View, Picks, Batches, Entries, Tally, Near]),
-        stage(Graze, "rank", PER_NEAR_CREATURE, &[Levels, Picks, Entries, Tally, Near]),
-        stage(Graze, "graze_vertices", PER_TRIANGLE, &[View, Coats, Creatures, Poses, Joints, Vertices, Near, Needs]),
+        stage(Graze, "rank", PER_NEAR_CREATURE, &[View, Levels, Picks, Entries, Tally, Near]),
+        stage(Graze, "graze_vertices", PER_TRIANGLE, &[View, Coats, Profiles, Creatures, Poses, Joints, Vertices, Near, Needs]),
         stage(Graze, "graze_triangles", PER_TRIANGLE, &[Indices, Near, Needs, Masks]),
-        stage(Graze, "place", Groups(1), &[View, Tally, Near, Masks, Offsets]),
-        stage(Graze, "emit", PER_WORD, &[Indices, Near, Masks, Offsets, Stream]),
+        stage(Graze, "count", PER_WORD, &[Near, Masks, Offsets]),
+        stage(Graze, "place", Groups(1), &[View, Tally, Near, Offsets]),
+        stage(Graze, "emit", PER_WORD, &[Indices, Near, Needs, Masks, Offsets, Stream, NewFins]),
         stage(Budget, "survey_creatures", PerCreature, &[View, Coats, Creatures, Poses, Models, Levels, Picks, Tally, Survey]),
-        stage(Budget, "survey_triangles", PER_TRIANGLE, &[View, Coats, Creatures, Poses, Joints, Vertices, Indices, Near, Masks, Survey]),
+        stage(Budget, "survey_triangles", PER_TRIANGLE, &[View, Coats, Profiles, Creatures, Poses, Joints, Vertices, Indices, Near, Masks, Survey]),
         stage(Budget, "steer", Groups(1), &[View, Survey, Steering]),
     ]
 };

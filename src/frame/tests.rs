@@ -58,15 +58,18 @@ fn rust_and_wgsl_lay_out_every_shared_struct_alike() {
             assert_eq!(Some(rust_layout!($side::$name::zeroed(), raw, $($field)+)), wgsl);
         };
     }
-    check!(crowd::Creature: world_from_model previous tint stretch model_and_coat pose source edit);
+    check!(crowd::Creature: world_from_model previous tint stretch model_and_coat pose source edit lag seed fur_length);
     check!(crowd::Pose: center stretch half_size first_joint parameters previous_parameters joint_count first_box
         source palette_edit parameters_edit);
     check!(crowd::JointBox: center half_size);
     check!(crowd::Model: first_level level_count longest_fur areas);
     check!(crowd::Level: first_index index_count front_count first_vertex vertex_count error);
-    check!(crowd::Coat: length density thickness droop sway root_shade tip_shade);
-    check!(crowd::Vertex: position paint shape joints weights);
+    check!(crowd::Coat: root_color density tip_color clump_strands layers period kind pattern stamp thinning
+        length thickness spread uneven comb clumping curl curl_turns guard_hairs undercoat root_shade tip_shade shade_exponent
+        bleach variation shine roughness rim self_shadow half_lambert droop sway gusts lag);
+    check!(crowd::Vertex: position paint shape joints weights groom uv uv_gradients);
     check!(gpu::Entry: creature shells detail level);
+    check!(gpu::Profile: thickness apex stamp);
     check!(gpu::Pick: batch slot shells depth priority level);
     check!(gpu::Batch: first_entry index_count instance_count first_index base_vertex first_instance creatures);
     check!(gpu::NearList: count chunks unsorted far_to_near);
@@ -82,9 +85,9 @@ fn rust_and_wgsl_lay_out_every_shared_struct_alike() {
         ..Default::default()
     };
     let view = rust_layout!(blank.clone(), gpu::View::bytes, clip_from_world planes eye focal_length forward
-        perspective to_sun wind sun mirrored sky culling ground method wind_phases creature_count batch_count
+        perspective to_sun kinds sun mirrored sky culling ground method wind wind_phases creature_count batch_count
         most_shells samples mesh_error triangle_room size quality fragment_budget triangle_budget deform_margin jitter fog
-        fog_density previous_clip_from_world previous_wind_phases previous_wind edit shell_shift dither_shift);
+        fog_density previous_clip_from_world previous_wind previous_wind_phases edit shell_shift dither_shift);
     assert_eq!(view.0 as u64, gpu::View::SHADER_SIZE.get());
     assert_eq!(view, wgsl_layout(&module, "View").unwrap());
 

@@ -2,14 +2,14 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Mat3, Mat4, Vec2, Vec3, Vec4Swizzles};
+use glam::{Mat3, Mat4, Vec3, Vec4, Vec4Swizzles};
 
 use super::{Camera, Environment, Method, Settings, Target, gpu};
 use crate::Result;
 use crate::error::ensure;
 
-/// How fast the wind swings in x and in z, in radians a second.
-const WIND_RATES: Vec2 = Vec2::new(1.7, 1.3);
+/// In radians a second: how fast fur flutters in x and in z, and how fast two trains of gusts pass.
+const WIND_RATES: Vec4 = Vec4::new(1.7, 1.3, 2.1, 3.4);
 
 pub(super) fn uniform(
     target: Target,
@@ -18,7 +18,8 @@ pub(super) fn uniform(
     settings: &Settings,
 ) -> Result<gpu::View> {
     let &Camera { view_from_world, clip_from_view, size } = camera;
-    let &Environment { to_sun, sun, sky, ground, fog, fog_distance, wind, time } = environment;
+    let &Environment { to_sun, sun, sky, ground, fog, fog_distance, wind, wind_direction, time } =
+        environment;
     let &Settings {
         method,
         culling,
@@ -42,8 +43,9 @@ pub(super) fn uniform(
     let usable = eye.is_finite() && clip_from_world.is_finite() && handedness.is_normal();
     ensure!(usable, "the camera's matrices must be finite and invertible");
     ensure!(size.min_element() > 0, "the camera's size must not be empty, and is {size}");
-    let finite =
-        [to_sun, sun, sky, ground, fog, Vec3::new(wind, time, 0.0)].iter().all(|value| value.is_finite());
+    let finite = [to_sun, sun, sky, ground, fog, wind_direction, Vec3::new(wind, time, 0.0)]
+        .iter()
+        .all(|value| value.is_finite());
     ensure!(finite, "every value in the environment must be finite: {environment:?}");
     ensure!((0.1..=4.0).contains(&quality), "quality must be from 0.1 to 4, not {quality}");
     ensure!(fog_distance > 0.0, "fog_distance must be above 0, not {fog_distance}");
@@ -73,7 +75,7 @@ pub(super) fn uniform(
         sun,
         sky,
         ground,
-        wind,
+        wind: wind_direction.normalize_or_zero().extend(wind),
         wind_phases: WIND_RATES * time % TAU,
         method: method as u32,
         culling: culling.into(),

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::buffers::Buffers;
 use super::counters::PendingCounters;
-use super::draws::{BATCHES_PER_LEVEL, draws};
+use super::draws::{BATCHES_PER_KIND, draws};
 use super::history::History;
 use super::pipelines::Output;
 use super::plan::{Frame, Plan};
@@ -12,6 +12,7 @@ use super::profile::Profiler;
 use super::stages::Purpose;
 use super::uniform::uniform;
 use super::{Camera, DebugView, Edges, Environment, Measure, Method, Pass, Renderer, Report, Settings, gpu};
+use crate::coat::Kind;
 use crate::error::{ensure, within_limit};
 use crate::plumbing::largest_binding;
 use crate::{Crowd, Result};
@@ -75,7 +76,7 @@ impl View {
         let method = settings.method;
         let culled_for = self.culled_for.filter(|_| self.settings.freeze).unwrap_or(*camera);
         let (mut view, entries_each) = self.uniform(&culled_for, crowd)?;
-        let (mut drawn, _) = self.uniform(camera, crowd)?;
+        let mut drawn = if culled_for == *camera { view.clone() } else { self.uniform(camera, crowd)?.0 };
         let needs_hooks = shared.draw_binds_hooks(self.output_of(settings.debug_view));
         ensure!(
             !needs_hooks || self.hook_bindings.is_some(),
@@ -98,7 +99,9 @@ impl View {
 
         let has_outer_shells = method == Method::Adaptive && view.most_shells > 0;
         let has_budget = view.fragment_budget > 0.0 || view.triangle_budget > 0.0;
+        let kind = Kind::ALL[view.kinds as usize - 1];
         let needs = [
+            (Purpose::Measure, method == Method::Adaptive && kind > Kind::Plain),
             (Purpose::Cull, true),
             (Purpose::Graze, has_outer_shells || has_budget),
             (Purpose::Budget, has_budget),
@@ -107,7 +110,9 @@ impl View {
         let plan = Plan {
             size: camera.size,
             creatures: view.creature_count,
-            draws: draws(crowd, method, view.mirrored != 0),
+            coats: crowd.arrays.coats.len() as u32,
+            kind,
+            draws: draws(crowd, method, &view),
             has_outer_shells,
             fog: view.fog_density > 0.0,
             bindings: self.buffers.bind(shared, &crowd.arrays, purposes),
@@ -136,7 +141,8 @@ impl View {
         view.jitter = self.jitter * Vec2::new(2.0, -2.0) / view.size;
         view.deform_margin = shared.deform_margin;
         view.creature_count = crowd.creature_count() as u32;
-        view.batch_count = BATCHES_PER_LEVEL * crowd.arrays.levels.len() as u32;
+        view.kinds = if settings.method == Method::Bare { 1 } else { crowd.richest_kind() as u32 + 1 };
+        view.batch_count = BATCHES_PER_KIND * view.kinds * crowd.arrays.levels.len() as u32;
 
         let room = largest_binding(&shared.device) as usize;
         within_limit("outer_triangles", view.triangle_room as usize, room / size_of::<[u32; 3]>())?;

@@ -13,10 +13,10 @@ const FEWEST_TRIANGLES: usize = 24;
 /// Fur shorter than this share of the coat's length is not drawn.
 const BALD: f32 = 0.02;
 
-/// The normal, the albedo, the fur length, and where the vertex's joints are.
-type Attributes = [f32; 10];
+/// The normal, the albedo, the fur length, where the vertex's joints are, and the UV.
+type Attributes = [f32; 12];
 /// What a unit of error in each costs, beside a move by the model's whole size.
-const WEIGHTS: Attributes = [0.6, 0.6, 0.6, 0.6, 0.6, 0.6, 0.6, 1.0, 1.0, 1.0];
+const WEIGHTS: Attributes = [0.6, 0.6, 0.6, 0.6, 0.6, 0.6, 0.6, 1.0, 1.0, 1.0, 0.1, 0.1];
 
 /// One level of detail of a model's mesh.
 #[derive(Clone, Debug)]
@@ -97,12 +97,13 @@ pub(super) fn levels(vertices: &[Vertex], indices: &[u32], sheets: &[bool], join
     levels
 }
 
-fn fitted(vertex: &Vertex, position: [f32; 3], [nx, ny, nz, r, g, b, fur, ..]: Attributes) -> Vertex {
+fn fitted(vertex: &Vertex, position: [f32; 3], [nx, ny, nz, r, g, b, fur, .., u, v]: Attributes) -> Vertex {
     Vertex {
         position: position.into(),
         normal: Vec3::new(nx, ny, nz).normalize_or(vertex.normal),
         albedo: Vec3::new(r, g, b).clamp(Vec3::ZERO, Vec3::ONE).powf(2.0),
         fur: fur.clamp(0.0, 1.0).powi(2),
+        uv: [u, v].into(),
         ..*vertex
     }
 }
@@ -114,7 +115,7 @@ fn attributes(vertex: &Vertex, joints: &[Bounds], size: f32) -> Attributes {
     // This steps from one bone to the next, which keeps vertices at a knee that is straight at rest.
     let bone: Vec3 = vertex.joints().map(|(joint, weight)| joints[joint].center() * weight).sum();
     let [x, y, z] = (bone / size.max(f32::MIN_POSITIVE)).to_array();
-    [nx, ny, nz, r, g, b, vertex.fur.sqrt(), x, y, z]
+    [nx, ny, nz, r, g, b, vertex.fur.sqrt(), x, y, z, vertex.uv.x, vertex.uv.y]
 }
 
 /// Points every index at the first of any identical vertices: welding leaves many in a flat-shaded mesh.

@@ -19,9 +19,9 @@ pub struct Mesh<'a> {
     pub normals: &'a [[f32; 3]],
     /// Optional: linear albedo, then fur length from 0 (bald) to 1. Without it, white and full length.
     pub colors: &'a [[f32; 4]],
-    /// Optional: texture coordinates, for coats that use maps or a pattern in UV space.
+    /// Optional: texture coordinates, for coats that use maps or a pattern in UV space. Without it, X and Z.
     pub uvs: &'a [[f32; 2]],
-    /// Optional: the way that fur lies, from 0 (upright) to 1 long. Without it, from nose (+Z) to tail, and down.
+    /// Optional: the way that fur lies, from 0 (upright) to 1 long. Without it, from nose to tail, and down.
     pub combs: &'a [[f32; 3]],
     /// Optional: the strength of a clear coat, from 0 to 1, for eyes and noses.
     pub gloss: &'a [f32],
@@ -40,7 +40,11 @@ pub(crate) struct Vertex {
     pub fur: f32,
     /// One over the radius of the skin's tightest outward bend here, in 1/m.
     pub curvature: f32,
+    /// The direction in which the skin bends least. Its squared length is the share of the curvature lost there.
+    pub flat: Vec3,
     pub uv: Vec2,
+    /// Of U and of V, in 1/m.
+    pub uv_gradients: [Vec3; 2],
     pub comb: Vec3,
     pub gloss: f32,
     /// Heaviest first; the weights sum to 1.
@@ -121,11 +125,11 @@ impl Mesh<'_> {
             normal: normal.normalize_or_zero(),
             albedo: color.truncate(),
             fur: color.w,
-            curvature: 0.0,
             uv,
             comb: comb.clamp_length_max(1.0),
             gloss: gloss.clamp(0.0, 1.0),
             influences,
+            ..Vertex::default()
         })
     }
 }

@@ -3,6 +3,7 @@
 mod bounds;
 mod clip;
 mod gltf;
+mod groom;
 mod lod;
 mod mesh;
 mod skeleton;
@@ -40,8 +41,15 @@ impl Model {
         let surface = Surface::new(&vertices, mesh.indices);
         surface.weld_normals(&mut vertices);
         surface.measure_curvature(&mut vertices);
+        groom::measure_uvs(&mut vertices, mesh.indices);
+        if mesh.combs.is_empty() {
+            groom::comb(&mut vertices);
+        }
         let joints = joint_bounds(&vertices);
-        let levels = lod::levels(&vertices, mesh.indices, &surface.sheets(&vertices), &joints);
+        let mut levels = lod::levels(&vertices, mesh.indices, &surface.sheets(&vertices), &joints);
+        if mesh.uvs.is_empty() {
+            levels.iter_mut().for_each(|level| groom::project_uvs(&mut level.vertices));
+        }
         let joint_count = mesh.joints.iter().flatten().max().map_or(1, |&last| usize::from(last) + 1);
         Ok(Self {
             levels,
@@ -68,6 +76,7 @@ impl Model {
             for vertex in &mut level.vertices {
                 vertex.position = placement.transform_point3(vertex.position);
                 vertex.curvature /= scale;
+                vertex.uv_gradients = vertex.uv_gradients.map(|gradient| gradient / scale);
             }
         }
         self.skeleton.place(placement);

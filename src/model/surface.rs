@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use glam::Vec3;
+use glam::{Mat2, Mat3, Vec2, Vec3};
 
 use super::Vertex;
 
 /// Curvature is a second difference of the mesh, and too rough to use until it is blurred.
-const CURVATURE_BLURS: usize = 3;
+const CURVATURE_BLURS: usize = 2;
 
 /// A mesh's triangles over its distinct positions, so that seams and hard edges do not split it.
 pub(super) struct Surface {
@@ -44,23 +44,23 @@ impl Surface {
         }
     }
 
-    /// Sets each vertex's curvature to that of its most sharply bent edge.
+    /// Fits how the normal turns along the edges around each vertex.
     pub fn measure_curvature(&self, vertices: &mut [Vertex]) {
-        let mut curvature = vec![0.0_f32; vertices.len()];
+        let outer = |a: Vec3, b: Vec3| Mat3::from_cols(a * b.x, a * b.y, a * b.z);
+        let mut sums = vec![[Mat3::ZERO; 2]; vertices.len()];
         for (a, b) in self.edges() {
-            let edge = vertices[b].position - vertices[a].position;
-            let turn = (vertices[b].normal - vertices[a].normal).dot(edge);
-            curvature[a] = curvature[a].max(turn / edge.length_squared().max(1e-12));
+            let (along, length) = (vertices[b].position - vertices[a].position).normalize_and_length();
+            let turn = (vertices[b].normal - vertices[a].normal) / length.max(1e-6);
+            sums[a] = [sums[a][0] + outer(turn, along), sums[a][1] + outer(along, along)];
         }
         for _ in 0..CURVATURE_BLURS {
-            let mut sums: Vec<_> = curvature.iter().map(|&own| (own, 1.0)).collect();
+            let sharp = sums.clone();
             for (a, b) in self.edges() {
-                sums[a] = (sums[a].0 + curvature[b], sums[a].1 + 1.0);
+                sums[a] = [sums[a][0] + sharp[b][0], sums[a][1] + sharp[b][1]];
             }
-            curvature = sums.into_iter().map(|(sum, count)| sum / count).collect();
         }
         for (vertex, &point) in vertices.iter_mut().zip(&self.points) {
-            vertex.curvature = curvature[point];
+            (vertex.curvature, vertex.flat) = principal_bends(vertex.normal, sums[point]);
         }
     }
 
@@ -103,6 +103,22 @@ impl Surface {
     fn edges(&self) -> impl Iterator<Item = (usize, usize)> {
         self.triangles.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)])
     }
+}
+
+/// The curvature and the flat direction, from the two sides of a least-squares fit.
+fn principal_bends(normal: Vec3, sums: [Mat3; 2]) -> (f32, Vec3) {
+    let (x, y) = normal.any_orthonormal_pair();
+    let on_skin = |vector: Vec3| Vec2::new(vector.dot(x), vector.dot(y));
+    let [turns, edges] = sums.map(|sum| Mat2::from_cols(on_skin(sum * x), on_skin(sum * y)));
+    let [xx, yx, xy, yy] = (turns * edges.inverse_or_zero()).to_cols_array();
+    let skew = Vec2::new(xx - yy, xy + yx) / 2.0;
+    let sharpest = (xx + yy) / 2.0 + skew.length();
+    if !(sharpest > 0.0 && sharpest.is_finite()) {
+        return (0.0, Vec3::ZERO);
+    }
+    let flat =
+        Vec2::from_angle(skew.to_angle() / 2.0).perp() * (2.0 * skew.length() / sharpest).min(1.0).sqrt();
+    (sharpest, x * flat.x + y * flat.y)
 }
 
 pub(super) fn area_vector(vertices: &[Vertex], triangle: [usize; 3]) -> Vec3 {

@@ -142,7 +142,7 @@ fn a_broken_hook_points_at_the_hosts_own_line() {
         ("  return vec3f(1.0)\n}", "lighting hook, line 3: expected `;`"),
         ("\n\n  return surface.pixel;\n}", "lighting hook, line 4"),
         ("  return vec3f();", "lighting hook, line 2"),
-        ("  return vec3f();\n}\nfn shade() {}", "lighting hook, line 4: redefinition of `shade`"),
+        ("  return vec3f();\n}\nfn grow() {}", "lighting hook, line 4: redefinition of `grow`"),
     ] {
         let source = format!("{head}{body}");
         let message = Renderer::with_hooks(

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use image::{Rgb, RgbImage};
-use pelage::glam::Vec3;
+use pelage::glam::{Vec2, Vec3};
 
 pub fn linear(pixel: &Rgb<u8>) -> Vec3 {
     pixel.0.map(fast_srgb8::srgb8_to_f32).into()
@@ -28,6 +28,17 @@ pub fn deviation(values: &[f32]) -> f32 {
 /// The pixels that are not black.
 pub fn covered(picture: &RgbImage) -> impl Iterator<Item = (u32, u32)> {
     picture.enumerate_pixels().filter(|(_, _, pixel)| pixel.0 != [0; 3]).map(|(x, y, _)| (x, y))
+}
+
+/// The sum of the red channel, in linear light.
+pub fn light(picture: &RgbImage) -> f32 {
+    picture.pixels().map(|pixel| linear(pixel).x).sum()
+}
+
+/// The middle of that light, in pixels.
+pub fn centroid(picture: &RgbImage) -> Vec2 {
+    let moment = |(x, y, pixel)| (Vec2::new(x as f32, y as f32) + 0.5).as_dvec2() * f64::from(linear(pixel).x);
+    picture.enumerate_pixels().map(moment).sum::<pelage::glam::DVec2>().as_vec2() / light(picture)
 }
 
 /// The share of the covered pixels that differ by more than rounding.

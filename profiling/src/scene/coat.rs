@@ -1,79 +1,104 @@
 //! The three ways to give a coat: a preset's name, a coat file, or a table that overrides a preset.
 
-use std::fmt::{self, Formatter};
+use std::collections::BTreeMap;
+use std::fmt::{self, Formatter, Write as _};
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use pelage::Coat;
-use serde::de::value::MapAccessDeserializer;
+use pelage::{Coat, Map, Maps};
 use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
+use super::coat_table::{MAPS, preset};
 use super::{is_toml, read_toml};
+
+/// A coat, and the image files of its maps.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct CoatTable {
+    /// The settings.
+    pub coat: Coat,
+    /// By their keys in a coat file.
+    pub maps: BTreeMap<&'static str, PathBuf>,
+}
 
 /// A herd's `coat`.
 #[derive(Clone, Debug)]
 pub enum CoatChoice {
     /// A preset or a table.
-    Given(Coat),
+    Given(CoatTable),
     /// A file that holds such a table.
     File(PathBuf),
 }
 
-macro_rules! table {
-    ($($setting:ident),+) => {
-        #[derive(Deserialize)]
-        #[serde(deny_unknown_fields)]
-        struct Table {
-            preset: Option<String>,
-            $($setting: Option<f32>,)+
-        }
-
-        impl Table {
-            fn over(self, preset: Coat) -> Coat {
-                Coat { $($setting: self.$setting.unwrap_or(preset.$setting),)+ }
-            }
-        }
-
-        /// Every setting, so that the file outlives a change to the presets.
-        fn to_toml(coat: &Coat) -> String {
-            [$(format!("{} = {:?}\n", stringify!($setting), coat.$setting)),+].concat()
-        }
-    };
-}
-table!(length, density, thickness, droop, sway, root_shade, tip_shade);
-
-impl Table {
-    fn coat(self) -> Result<Coat> {
-        let preset = self.preset.as_deref().map_or(Ok(Coat::default()), preset)?;
-        let coat = self.over(preset);
-        coat.check()?;
-        Ok(coat)
-    }
-}
-
 impl CoatChoice {
-    /// The coat itself. A file's path is relative to `folder`.
-    pub fn load(&self, folder: &Path) -> Result<Coat> {
+    /// Paths, those in the answer too, are relative to `folder`.
+    pub fn load(&self, folder: &Path) -> Result<CoatTable> {
         match self {
-            Self::Given(coat) => Ok(*coat),
+            Self::Given(table) => Ok(table.clone()),
             Self::File(name) => {
-                read_toml::<Table>(&folder.join(name))?.coat().with_context(|| name.display().to_string())
+                let mut table: CoatTable = read_toml(&folder.join(name))?;
+                table.maps.values_mut().for_each(|map| *map = name.with_file_name("").join(&*map));
+                Ok(table)
             }
         }
     }
+}
 
-    /// Writes a coat file. It replaces only another coat file, which any failure leaves as it was.
-    pub fn save(coat: &Coat, path: &Path) -> Result<()> {
+impl CoatTable {
+    /// Reads the maps, whose paths are relative to `folder`.
+    pub fn load_maps(&self, folder: &Path) -> Result<Maps> {
+        let read = |path: &Path| -> Result<Map> {
+            let image = image::ImageReader::open(path)?.with_guessed_format()?.decode()?.into_rgba8();
+            Ok(Map::from_rgba(image.width(), image.height(), &image)?)
+        };
+        let [heights, length, density, comb] = MAPS.map(|key| {
+            let path = folder.join(self.maps.get(key)?);
+            Some(read(&path).with_context(|| format!("cannot read the {key} {}", path.display())))
+        });
+        Ok(Maps {
+            heights: heights.transpose()?,
+            length: length.transpose()?,
+            density: density.transpose()?,
+            comb: comb.transpose()?,
+        })
+    }
+
+    /// Writes the coat file `name` in `folder`. It replaces only another coat file, which any failure leaves as it was.
+    pub fn save(&self, folder: &Path, name: &Path) -> Result<()> {
+        let path = folder.join(name);
         let save = || {
-            coat.check()?;
-            ensure!(is_toml(path), "a coat file's name ends in .toml");
-            ensure!(!path.exists() || read_toml::<Table>(path).is_ok(), "it exists, and is not a coat file");
-            replace(path, &to_toml(coat))
+            self.coat.check()?;
+            ensure!(is_toml(&path), "a coat file's name ends in .toml");
+            ensure!(!path.exists() || read_toml::<Self>(&path).is_ok(), "it exists, and is not a coat file");
+            let mut moved = self.clone();
+            for map in moved.maps.values_mut() {
+                let (from, to) = (path.with_file_name("."), folder.join(&*map));
+                let to = fs::canonicalize(&to).or_else(|_| std::path::absolute(&to))?;
+                *map = pathdiff::diff_paths(&to, fs::canonicalize(from)?).unwrap_or(to);
+            }
+            replace(&path, &moved.to_toml()?)
         };
         save().with_context(|| format!("cannot save {}", path.display()))
+    }
+
+    /// Every setting, so that the file outlives a change to the presets.
+    fn to_toml(&self) -> Result<String> {
+        let mut text = format!("pattern = {:?}\n", self.coat.pattern.name());
+        for setting in { self.coat }.settings() {
+            match setting.values {
+                [number] => writeln!(text, "{} = {number:?}", setting.name)?,
+                color => writeln!(text, "{} = {color:?}", setting.name)?,
+            }
+        }
+        Ok(text + &toml::to_string(&self.maps)?)
+    }
+}
+
+impl From<Coat> for CoatTable {
+    fn from(coat: Coat) -> Self {
+        Self { coat, maps: BTreeMap::new() }
     }
 }
 
@@ -95,7 +120,7 @@ fn replace(path: &Path, text: &str) -> Result<()> {
 
 impl Default for CoatChoice {
     fn default() -> Self {
-        Self::Given(Coat::default())
+        Self::Given(CoatTable::default())
     }
 }
 
@@ -105,7 +130,6 @@ impl<'de> Deserialize<'de> for CoatChoice {
     }
 }
 
-/// A visitor of our own, since a wrong key keeps its line only if the parser's error is passed on as it is.
 struct Choice;
 
 impl<'de> Visitor<'de> for Choice {
@@ -119,24 +143,10 @@ impl<'de> Visitor<'de> for Choice {
         if is_toml(name.as_ref()) {
             return Ok(CoatChoice::File(name.into()));
         }
-        preset(name).map(CoatChoice::Given).map_err(E::custom)
+        preset(name).map(|coat| CoatChoice::Given(coat.into())).map_err(E::custom)
     }
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<CoatChoice, A::Error> {
-        Table::deserialize(MapAccessDeserializer::new(map))?
-            .coat()
-            .map(CoatChoice::Given)
-            .map_err(Error::custom)
+        CoatTable::deserialize(serde::de::value::MapAccessDeserializer::new(map)).map(CoatChoice::Given)
     }
-}
-
-fn preset(name: &str) -> Result<Coat> {
-    let found = Coat::PRESETS.iter().find(|(known, _)| *known == name).map(|&(_, coat)| coat);
-    found.with_context(|| {
-        let names: Vec<_> = Coat::PRESETS.iter().map(|&(name, _)| name).collect();
-        format!(
-            "there is no coat preset {name:?}: the presets are {}; a coat file ends in .toml",
-            names.join(", ")
-        )
-    })
 }

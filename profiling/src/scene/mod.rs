@@ -1,6 +1,7 @@
 //! Scene files: a camera, a stage and herds, in TOML. `docs/program.md` describes the format.
 
 mod coat;
+mod coat_table;
 mod values;
 
 use std::path::{Path, PathBuf};
@@ -11,8 +12,9 @@ use pelage::Model;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-pub use coat::CoatChoice;
-use values::{clip, color, count, field_of_view, finite, places, point, positive};
+pub use coat::{CoatChoice, CoatTable};
+pub(crate) use coat_table::MAPS;
+use values::{clip, color, count, field_of_view, finite, light, places, point, positive, share};
 
 /// A scene file's contents.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -54,6 +56,14 @@ pub struct Surroundings {
     pub background: Vec3,
     /// Whether there is a floor at y = 0.
     pub ground: bool,
+    /// A coat that grows on a white floor, in place of the plain one.
+    pub lawn: Option<CoatChoice>,
+    /// The direction towards the sun.
+    #[serde(deserialize_with = "point")]
+    pub sun: Option<Vec3>,
+    /// Its light, in linear RGB.
+    #[serde(deserialize_with = "light")]
+    pub sunlight: Option<Vec3>,
     /// Whether the sun casts shadows.
     pub shadows: bool,
     /// The distance in metres at which fog, of the background's colour, hides half.
@@ -62,13 +72,16 @@ pub struct Surroundings {
     /// The wind's strength.
     #[serde(deserialize_with = "finite")]
     pub wind: f32,
+    /// The way that it blows.
+    #[serde(deserialize_with = "point")]
+    pub wind_direction: Option<Vec3>,
 }
 
 /// A `[[herd]]` table: creatures of one model, coat and clip.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Herd {
-    /// A glTF file, or `fox` for the built-in creature.
+    /// A glTF file, or the name of a built-in creature.
     pub model: PathBuf,
     /// Of the rest pose, in metres.
     #[serde(default, deserialize_with = "positive")]
@@ -79,7 +92,16 @@ pub struct Herd {
     /// A name or an index. By default, the model's walk if it has one.
     #[serde(default, deserialize_with = "clip")]
     pub clip: Option<String>,
-    /// How many evenly spaced phases of the clip the creatures share.
+    /// In place of `clip`, clips to play in turn.
+    #[serde(default)]
+    pub routine: Vec<Step>,
+    /// The radius in metres of the circles that the routine takes creatures round.
+    #[serde(default, deserialize_with = "positive")]
+    pub wander: Option<f32>,
+    /// How much the creatures differ in size, tint and fur length, from 0 to 1.
+    #[serde(default, deserialize_with = "share")]
+    pub variety: f32,
+    /// How many evenly spaced phases of the clip or routine the creatures share.
     #[serde(default, deserialize_with = "count::<_, 1>")]
     pub poses: Option<usize>,
     /// Each creature's x, y, z and yaw in degrees.
@@ -91,6 +113,23 @@ pub struct Herd {
     /// Metres between scattered creatures.
     #[serde(default, deserialize_with = "positive")]
     pub spacing: Option<f32>,
+    /// Moves the whole herd.
+    #[serde(default, deserialize_with = "point")]
+    pub offset: Option<Vec3>,
+}
+
+/// A step of a herd's routine.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Step {
+    /// A name.
+    pub clip: String,
+    /// By default, the clip's own length.
+    #[serde(default, deserialize_with = "positive")]
+    pub seconds: Option<f32>,
+    /// Over the ground and along the model's +Z, in metres a second.
+    #[serde(default, deserialize_with = "finite")]
+    pub speed: f32,
 }
 
 impl Default for Camera {
@@ -101,7 +140,17 @@ impl Default for Camera {
 
 impl Default for Surroundings {
     fn default() -> Self {
-        Self { background: Vec3::new(0.1, 0.2, 0.12), ground: false, shadows: false, fog: None, wind: 0.0 }
+        Self {
+            background: Vec3::new(0.1, 0.2, 0.12),
+            ground: false,
+            lawn: None,
+            sun: None,
+            sunlight: None,
+            shadows: false,
+            fog: None,
+            wind: 0.0,
+            wind_direction: None,
+        }
     }
 }
 
@@ -130,10 +179,17 @@ impl Herd {
     pub fn transforms(&self) -> Result<Vec<Affine3A>> {
         let scattered = self.count.is_some() || self.spacing.is_some();
         ensure!(self.at.is_none() || !scattered, "give either `at`, or `count` and `spacing`, but not both");
+        ensure!(
+            self.clip.is_none() || self.routine.is_empty(),
+            "give either `clip` or `routine`, but not both"
+        );
         let places =
             self.at.clone().unwrap_or_else(|| scatter(self.count.unwrap_or(1), self.spacing.unwrap_or(2.0)));
         let transform = |at: Vec4| {
-            Affine3A::from_rotation_translation(Quat::from_rotation_y(at.w.to_radians()), at.truncate())
+            Affine3A::from_rotation_translation(
+                Quat::from_rotation_y(at.w.to_radians()),
+                at.truncate() + self.offset.unwrap_or_default(),
+            )
         };
         Ok(places.into_iter().map(transform).collect())
     }
@@ -141,7 +197,12 @@ impl Herd {
 
 /// Loads a glTF file relative to `folder`, or the built-in creature of that name.
 pub fn load_model(folder: &Path, name: &Path) -> Result<Model> {
-    Ok(if name == "fox" { pelage::samples::fox() } else { Model::load(folder.join(name))? })
+    Ok(match name.to_str() {
+        Some("fox") => pelage::samples::fox(),
+        Some("sheep") => pelage::samples::sheep(),
+        Some("yak") => pelage::samples::yak(),
+        _ => Model::load(folder.join(name))?,
+    })
 }
 
 /// A loose grid around the origin, all heading roughly the same way.

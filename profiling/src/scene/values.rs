@@ -38,6 +38,10 @@ pub fn positive<'de, D: Deserializer<'de>>(input: D) -> Result<Option<f32>, D::E
     checked(input, |x: &f32| x.is_finite() && *x > 0.0, "a number above 0").map(Some)
 }
 
+pub fn share<'de, D: Deserializer<'de>>(input: D) -> Result<f32, D::Error> {
+    checked(input, |x| (0.0..=1.0).contains(x), "a number from 0 to 1")
+}
+
 pub fn field_of_view<'de, D: Deserializer<'de>>(input: D) -> Result<f32, D::Error> {
     checked(input, |x: &f32| *x > 0.0 && *x < 180.0, "degrees, above 0 and below 180")
 }
@@ -54,6 +58,11 @@ pub fn point<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Vec3>, D::Err
 
 pub fn color<'de, D: Deserializer<'de>>(input: D) -> Result<Vec3, D::Error> {
     numbers(input, 0.0..=1.0, "three numbers from 0 to 1: red, green and blue").map(Vec3::from)
+}
+
+pub fn light<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Vec3>, D::Error> {
+    numbers(input, 0.0..=100.0, "three numbers from 0 to 100: red, green and blue")
+        .map(|rgb| Some(rgb.into()))
 }
 
 pub fn places<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Vec<Vec4>>, D::Error> {

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use pelage::{Clip, Coat};
+use pelage::Clip;
 
 use super::Rig;
 use super::watch::Watch;
-use crate::scene::{CoatChoice, Herd, Scene};
+use crate::scene::{CoatChoice, CoatTable, Herd, Scene};
 use crate::stage::Models;
 use crate::{Gpu, Stage};
 
@@ -72,7 +72,9 @@ impl Document {
                 format!("coat-{}.toml", index + 1)
             });
             // From here on the coat lives in memory, where the sliders change it.
-            herd.coat = CoatChoice::Given(herd.coat.load(&scene.folder)?);
+            let table = herd.coat.load(&scene.folder)?;
+            table.maps.values().for_each(|map| self.watch.add(scene.folder.join(map)));
+            herd.coat = CoatChoice::Given(table);
         }
         let stage = Stage::with_models(gpu, &scene, &mut self.models)?;
         let home = Rig::of(&stage)?;
@@ -123,21 +125,26 @@ impl Document {
     }
 
     /// A herd's coat, as edited.
-    pub fn coat(&self, herd: usize) -> Result<Coat> {
+    pub fn coat(&self, herd: usize) -> Result<CoatTable> {
         self.stage.scene.herds[herd].coat.load(&self.stage.scene.folder)
     }
 
     /// Changes a herd's coat from the next frame on.
-    pub fn set_coat(&mut self, herd: usize, coat: Coat) -> Result<()> {
-        self.stage.crowd.set_coat(self.stage.coats[herd], &coat)?;
-        self.stage.scene.herds[herd].coat = CoatChoice::Given(coat);
+    pub fn set_coat(&mut self, herd: usize, table: CoatTable) -> Result<()> {
+        let (id, folder) = (self.stage.troops[herd].coat, &self.stage.scene.folder);
+        table.coat.check()?;
+        if table.maps != self.coat(herd)?.maps {
+            self.stage.crowd.set_coat_maps(id, &table.load_maps(folder)?)?;
+        }
+        self.stage.crowd.set_coat(id, &table.coat)?;
+        self.stage.scene.herds[herd].coat = CoatChoice::Given(table);
         Ok(())
     }
 
     /// Saves a herd's coat, and says where. It causes no reload, which would undo the other edits.
     pub fn save_coat(&mut self, herd: usize) -> Result<PathBuf> {
         let path = self.stage.scene.folder.join(&self.coat_files[herd]);
-        CoatChoice::save(&self.coat(herd)?, &path)?;
+        self.coat(herd)?.save(&self.stage.scene.folder, self.coat_files[herd].as_ref())?;
         self.watch.accept(&path);
         Ok(path)
     }

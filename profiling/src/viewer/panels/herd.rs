@@ -3,7 +3,7 @@
 use anyhow::Result;
 use egui::{ComboBox, Slider, TextEdit, Ui};
 
-use super::{row, slider};
+use super::{coat, row, slider};
 use crate::Gpu;
 use crate::viewer::Document;
 use crate::viewer::app::{App, Notice};
@@ -14,7 +14,7 @@ pub fn show(app: &mut App, gpu: &Gpu, index: usize, ui: &mut Ui) -> Result<()> {
     // Every row is shown, whichever of them fails.
     let document = &mut app.document;
     let outcomes =
-        [size(document, gpu, index, ui), clip(document, gpu, index, ui), coat(document, index, ui)];
+        [size(document, gpu, index, ui), clip(document, gpu, index, ui), coat::show(document, index, ui)];
     outcomes.into_iter().chain([save(app, index, ui)]).collect()
 }
 
@@ -42,25 +42,7 @@ fn clip(document: &mut Document, gpu: &Gpu, index: usize, ui: &mut Ui) -> Result
     if chosen == *current {
         return Ok(());
     }
-    document.edit_herd(gpu, index, |herd| herd.clip = chosen)
-}
-
-fn coat(document: &mut Document, index: usize, ui: &mut Ui) -> Result<()> {
-    let mut coat = document.coat(index)?;
-    let length = Slider::new(&mut coat.length, 0.0..=0.5).logarithmic(true).smallest_positive(0.002);
-    let mut changed = false;
-    for (label, widget) in [
-        ("Length", length.suffix(" m")),
-        ("Density", Slider::new(&mut coat.density, 10.0..=2000.0).logarithmic(true).suffix(" /m")),
-        ("Thickness", Slider::new(&mut coat.thickness, 0.05..=0.7)),
-        ("Droop", Slider::new(&mut coat.droop, 0.0..=1.0)),
-        ("Sway", Slider::new(&mut coat.sway, 0.0..=1.0)),
-        ("Root shade", Slider::new(&mut coat.root_shade, 0.0..=2.0)),
-        ("Tip shade", Slider::new(&mut coat.tip_shade, 0.0..=2.0)),
-    ] {
-        changed |= slider(ui, label, widget);
-    }
-    if changed { document.set_coat(index, coat) } else { Ok(()) }
+    document.edit_herd(gpu, index, |herd| (herd.clip, herd.routine) = (chosen, Vec::new()))
 }
 
 fn save(app: &mut App, index: usize, ui: &mut Ui) -> Result<()> {

@@ -1,5 +1,6 @@
 //! The window's layout, and the pieces that its panels share.
 
+mod coat;
 mod controls;
 mod herd;
 mod measures;
@@ -13,7 +14,7 @@ use crate::Gpu;
 
 pub const ACCENT: Color32 = Color32::from_rgb(240, 160, 80);
 const SIDE_WIDTH: f32 = 320.0;
-const LABEL_WIDTH: f32 = 76.0;
+const LABEL_WIDTH: f32 = 94.0;
 
 pub fn set_style(context: &Context) {
     context.set_theme(egui::Theme::Dark);

@@ -1,0 +1,90 @@
+//! What a herd does: clips in turn, over and over, each at its own speed over the ground.
+
+use anyhow::Result;
+use glam::{Affine3A, Quat, Vec3};
+use pelage::{Clip, Model, Skeleton};
+
+use crate::scene::Herd;
+
+/// The seconds that one clip takes to give way to the next.
+const FADE: f32 = 0.6;
+
+pub struct Routine {
+    skeleton: Skeleton,
+    steps: Vec<Step>,
+}
+
+struct Step {
+    clip: Clip,
+    seconds: f32,
+    speed: f32,
+}
+
+impl Routine {
+    /// `None` for a herd that stands at rest.
+    pub fn of(herd: &Herd, model: &Model) -> Result<Option<Self>> {
+        let step = |clip: &Clip, seconds: Option<f32>, speed| Step {
+            clip: clip.clone(),
+            seconds: seconds.unwrap_or(clip.duration()).max(1e-3),
+            speed,
+        };
+        let steps: Vec<_> = match (&herd.clip, &herd.routine[..]) {
+            (Some(name), _) => vec![step(model.clip(name)?, None, 0.0)],
+            (None, []) => {
+                let walk = model.clips().iter().find(|clip| clip.name().eq_ignore_ascii_case("walk"));
+                walk.map(|clip| step(clip, None, 0.0)).into_iter().collect()
+            }
+            (None, given) => (given.iter())
+                .map(|given| Ok(step(model.clip(&given.clip)?, given.seconds, given.speed)))
+                .collect::<Result<_>>()?,
+        };
+        Ok((!steps.is_empty()).then(|| Self { skeleton: model.skeleton().clone(), steps }))
+    }
+
+    pub fn seconds(&self) -> f32 {
+        self.steps.iter().map(|step| step.seconds).sum()
+    }
+
+    pub fn travels(&self) -> bool {
+        self.steps.iter().any(|step| step.speed != 0.0)
+    }
+
+    /// Each step with the one before it, and the seconds that it has run for in the round that `time` is in.
+    fn progress(&self, time: f32) -> impl Iterator<Item = (&Step, &Step, f32)> {
+        let befores = self.steps.iter().cycle().skip(self.steps.len() - 1);
+        befores.zip(&self.steps).scan(time.rem_euclid(self.seconds()), |left, (before, step)| {
+            Some((before, step, std::mem::replace(left, *left - step.seconds)))
+                .filter(|&(.., run)| run >= 0.0)
+        })
+    }
+
+    pub fn palette(&self, time: f32) -> Vec<Affine3A> {
+        match self.progress(time).last() {
+            Some((before, step, run)) if self.steps.len() > 1 => {
+                let faded = (run / FADE.min(step.seconds)).min(1.0);
+                self.skeleton.cross_fade((&before.clip, before.seconds + run), (&step.clip, run), faded)
+            }
+            _ => self.skeleton.sample(&self.steps[0].clip, time),
+        }
+    }
+
+    /// The metres covered since time 0. Speed fades as the clips do, so feet do not slide.
+    pub fn distance(&self, time: f32) -> f32 {
+        let covered = |before: &Step, step: &Step, run: f32| {
+            let (run, fade) = (run.min(step.seconds), FADE.min(step.seconds));
+            let fading = run.min(fade);
+            step.speed * run + (before.speed - step.speed) * fading * (1.0 - 0.5 * fading / fade)
+        };
+        let befores = self.steps.iter().cycle().skip(self.steps.len() - 1);
+        let round: f32 =
+            befores.zip(&self.steps).map(|(before, step)| covered(before, step, step.seconds)).sum();
+        let part: f32 = self.progress(time).map(|(before, step, run)| covered(before, step, run)).sum();
+        time.div_euclid(self.seconds()) * round + part
+    }
+}
+
+/// A move of `distance` from the origin along a circle that starts towards +Z. A positive radius turns left.
+pub fn along_circle(distance: f32, radius: f32) -> Affine3A {
+    let (turn, center) = (Quat::from_rotation_y(distance / radius), Vec3::X * radius);
+    Affine3A::from_rotation_translation(turn, center - turn * center)
+}

@@ -1,0 +1,109 @@
+//! Fur that trails behind a moving body, overshoots and settles.
+//!
+//! Each transform drags a copy of itself on a damped spring. Skinning is linear, so the differences, skinned
+//! like the transforms themselves, give how far any vertex's fur is left behind.
+
+use std::collections::HashMap;
+
+use glam::{Mat2, Vec2, Vec3, Vec4};
+
+use super::gpu::{self, Rows};
+use super::{CreatureId, Crowd, PoseId};
+use crate::Result;
+use crate::error::ensure;
+
+/// The spring's natural rate in radians a second, and its damping ratio.
+const RATE: f32 = 14.0;
+const DAMPING: f32 = 0.45;
+/// At a steady speed, the copy is this many seconds behind.
+const TRAIL: f32 = 2.0 * DAMPING / RATE;
+/// No body gains this many metres a second in one step, so such a move is a teleport.
+const TELEPORT: f32 = 20.0;
+/// A spring this near to rest stops.
+const STILL: f32 = 1e-5;
+
+#[derive(Default)]
+pub(super) struct Springs {
+    /// Only those that have not settled.
+    pub creatures: HashMap<CreatureId, Spring>,
+    pub poses: HashMap<PoseId, Vec<Spring>>,
+    /// Counts the steps. What is added has no motion until the next.
+    pub step: u64,
+    /// The steps of the latest length that a steadily moving copy is behind.
+    pub trail_in_steps: f32,
+}
+
+pub(super) struct Spring {
+    last: Rows,
+    lag: Rows,
+    velocity: Rows,
+}
+
+impl Spring {
+    pub fn at_rest(last: Rows) -> Self {
+        Self { last, lag: [Vec4::ZERO; 3], velocity: [Vec4::ZERO; 3] }
+    }
+
+    /// Exact for a transform that moved steadily to `now`, and so the same at any frame rate. Returns whether
+    /// it still moves.
+    fn follow(&mut self, now: Rows, seconds: f32, decay: Mat2) -> bool {
+        let last = std::mem::replace(&mut self.last, now);
+        let steady: Rows = std::array::from_fn(|row| (now[row] - last[row]) / seconds);
+        let origin = |rows: Rows| Vec3::from(rows.map(|row| row.w));
+        let teleported = origin(steady).distance(origin(self.velocity)) > TELEPORT;
+        for ((lag, velocity), steady) in self.lag.iter_mut().zip(&mut self.velocity).zip(steady) {
+            let steady = if teleported { *velocity } else { steady };
+            let (offset, slip) = (*lag + TRAIL * steady, *velocity - steady);
+            *lag = decay.x_axis.x * offset + decay.y_axis.x * slip - TRAIL * steady;
+            *velocity = decay.x_axis.y * offset + decay.y_axis.y * slip + steady;
+        }
+        let moves =
+            (0..3).any(|row| (self.lag[row].abs() + self.velocity[row].abs() / RATE).max_element() > STILL);
+        if !moves {
+            *self = Self::at_rest(now);
+        }
+        moves
+    }
+}
+
+/// What `seconds` make of a free spring's offset and speed.
+fn decay(seconds: f32) -> Mat2 {
+    let (fade, swing) = (DAMPING * RATE, RATE * (1.0 - DAMPING * DAMPING).sqrt());
+    let (sin, cos) = (swing * seconds).sin_cos();
+    let turn = Mat2::from_cols(Vec2::new(fade, -RATE * RATE), Vec2::new(1.0, -fade));
+    (Mat2::IDENTITY * cos + turn * (sin / swing)) * (-fade * seconds).exp()
+}
+
+impl Crowd {
+    /// Lets `seconds` pass for fur that [lags](crate::Coat::lag). Call it once a frame, after the frame's edits.
+    ///
+    /// Fur settles within two seconds of the last move, and then costs nothing here.
+    pub fn advance(&mut self, seconds: f32) -> Result<()> {
+        puffin::profile_scope!("pelage advance");
+        ensure!((0.0..=1e6).contains(&seconds), "a step must be from 0 to 1,000,000 seconds, not {seconds}");
+        if seconds < 1e-6 {
+            return Ok(());
+        }
+        let (decay, Self { springs, arrays, creatures, poses, .. }) = (decay(seconds), self);
+        springs.step += 1;
+        springs.trail_in_steps = TRAIL / seconds;
+        springs.creatures.retain(|&id, spring| {
+            let index = creatures.get(id).expect("a spring goes with its creature").index;
+            let record = &mut arrays.creatures.edit(index, 1)[0];
+            let moves = spring.follow(record.world_from_model, seconds, decay);
+            record.lag = spring.lag.map(gpu::halves);
+            moves
+        });
+        springs.poses.retain(|&id, joints| {
+            let pose = arrays.poses[poses.get(id).expect("a spring goes with its pose").index as usize];
+            let palettes = arrays.joints.edit(pose.first_joint, gpu::PALETTES * joints.len());
+            let (mut moves, first_lag) = (false, 2 * joints.len());
+            for (joint, spring) in joints.iter_mut().enumerate() {
+                moves |= spring.follow(palettes[joint], seconds, decay);
+                palettes[first_lag + joint] = spring.lag;
+            }
+            moves
+        });
+        Ok(())
+    }
+}
