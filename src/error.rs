@@ -20,6 +20,14 @@ pub enum Error {
         /// How many there can be.
         limit: usize,
     },
+    /// A model's file could not be loaded.
+    #[error("{place}: {fault}")]
+    File {
+        /// From the outside in, such as `cat.glb: mesh 0, primitive 1: POSITION: accessor 4`.
+        place: String,
+        /// What is wrong there: [`Error::Invalid`] or [`Error::Limit`].
+        fault: Box<Error>,
+    },
     /// The handle's object was removed, or never was in this crowd.
     #[error("stale {0} handle: it was removed, or belongs to another crowd")]
     StaleHandle(&'static str),

@@ -13,7 +13,7 @@ use glam::{Affine3A, Vec3};
 
 pub use bounds::Bounds;
 pub use clip::Clip;
-pub use gltf::FurLengthSource;
+pub use gltf::{FurLengthSource, LoadOptions};
 pub use lod::Level;
 pub use mesh::Mesh;
 pub(crate) use mesh::{MAX_VERTICES, Vertex};

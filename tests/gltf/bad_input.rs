@@ -3,8 +3,8 @@
 use pelage::Model;
 use serde_json::{Value, json};
 
-use crate::assert_refused;
 use crate::file::File;
+use crate::{assert_faulty, assert_refused};
 
 fn animated_arm() -> File {
     let mut file = File::arm();
@@ -20,7 +20,7 @@ fn each_fault_is_named() {
     let zeros = |count: u64| json!({"type": "VEC3", "componentType": 5126, "count": count});
     let faults = [
         ("/asset/version", json!("1.0"), "needs glTF 1.0"),
-        ("/extensionsRequired", json!(["KHR_draco_mesh_compression"]), "KHR_draco_mesh_compression"),
+        ("/extensionsRequired", json!(["KHR_texture_basisu"]), "KHR_texture_basisu"),
         ("/nodes/0/mesh", json!(9), "node 0: there is no mesh 9"),
         ("/nodes/1/children", json!([1]), "cycle"),
         ("/nodes/1/children", json!([2, 2]), "more than one parent"),
@@ -29,7 +29,8 @@ fn each_fault_is_named() {
         ("/accessors/0/count", json!(4), "mesh 0, primitive 0: POSITION: accessor 0: it has 4 elements"),
         ("/accessors/0/count", json!(2), "vertex 2 is out of range"),
         ("/accessors/0", zeros(u64::MAX), "too many elements"),
-        ("/accessors/0", zeros(16_000_000), "far more data"),
+        ("/accessors/0", zeros(16_000_000), "too many elements"),
+        ("/accessors/0", zeros(5_000_000), "too many vertices"),
         ("/bufferViews/0/byteOffset", json!(u64::MAX), "past the end"),
         ("/animations/0/samplers/0/interpolation", json!("LINEAR"), "animation 0: channel 0"),
     ];
@@ -37,7 +38,7 @@ fn each_fault_is_named() {
         let mut file = animated_arm();
         file.json["extensionsRequired"] = json!([]);
         *file.json.pointer_mut(pointer).unwrap() = value;
-        assert_refused(Model::from_gltf(&file.glb()), words);
+        assert_faulty(&file, words);
     }
 }
 

@@ -4,6 +4,14 @@ use serde_json::{Value, json};
 
 pub const TRIANGLE: [f32; 9] = [0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0];
 
+/// An image of one row.
+pub fn picture(texels: &[[u8; 4]], format: image::ImageFormat) -> Vec<u8> {
+    let image = image::RgbaImage::from_raw(texels.len() as u32, 1, texels.concat()).unwrap();
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    image::DynamicImage::from(image).write_to(&mut bytes, format).unwrap();
+    bytes.into_inner()
+}
+
 #[derive(Clone)]
 pub struct File {
     pub json: Value,
@@ -78,6 +86,17 @@ impl File {
 
     pub fn attribute(&mut self, name: &str, kind: &str, numbers: &[f32]) {
         self.primitive()["attributes"][name] = json!(self.floats(kind, numbers));
+    }
+
+    /// Gives the first primitive a material with this base colour image, and returns the material.
+    pub fn texture(&mut self, image: &[u8]) -> &mut Value {
+        let view = self.view(image);
+        let source = self.push("images", json!({"name": "hide", "bufferView": view}));
+        let texture = json!({"index": self.push("textures", json!({"source": source}))});
+        let material = self.push("materials", json!({"pbrMetallicRoughness": {"baseColorTexture": texture}}));
+        self.primitive()["material"] = json!(material);
+        self.attribute("TEXCOORD_0", "VEC2", &[0.25, 0.5, 0.5, 0.5, 1.75, 0.5]);
+        &mut self.json["materials"][material]
     }
 
     /// Adds a clip of one channel, with keys at 0 and 2 seconds.

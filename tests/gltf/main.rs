@@ -2,13 +2,15 @@
 
 mod bad_input;
 mod clips;
+#[cfg(all(feature = "draco", feature = "meshopt", feature = "webp"))]
+mod codecs;
 mod file;
 mod shapes;
 mod uris;
 
 use file::File;
 use glam::Vec3;
-use pelage::{Bounds, Model};
+use pelage::{Bounds, Error, Model};
 
 impl File {
     #[track_caller]
@@ -32,4 +34,12 @@ fn assert_near(actual: Vec3, expected: [f32; 3]) {
 fn assert_refused<T>(result: pelage::Result<T>, words: &str) {
     let Err(error) = result else { panic!("accepted, but should say {words:?}") };
     assert!(error.to_string().contains(words), "{error:?} does not say {words:?}");
+}
+
+/// The file is refused with the loader's own error, which has these words in its place or its fault.
+#[track_caller]
+fn assert_faulty(file: &File, words: &str) {
+    let result = Model::from_gltf(&file.glb());
+    assert!(matches!(result, Err(Error::File { .. })), "{:?} is not about {words:?}", result.err());
+    assert_refused(result, words);
 }

@@ -24,7 +24,7 @@ pub(super) fn read_clips(document: &Document, slots: &[Option<usize>]) -> Result
 }
 
 struct Reader<'a> {
-    document: &'a Document,
+    document: &'a Document<'a>,
     slots: &'a [Option<usize>],
     clip: Clip,
     /// Where each accessor of key times is in the clip.

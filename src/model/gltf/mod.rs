@@ -5,11 +5,18 @@
 
 mod accessor;
 mod animation;
+mod container;
 mod document;
+#[cfg(feature = "draco")]
+mod draco;
 mod fur;
 mod hierarchy;
+mod images;
 mod material;
+mod options;
+mod packed;
 mod part;
+mod primitive;
 mod rig;
 #[cfg(test)]
 mod tests;
@@ -21,7 +28,9 @@ use std::path::Path;
 use document::Document;
 pub use fur::FurLengthSource;
 use hierarchy::Hierarchy;
+pub use options::LoadOptions;
 use part::Part;
+use uri::Resolver;
 
 use super::{Clip, Mesh, Model, Skeleton};
 use crate::{Error, Result};
@@ -30,15 +39,29 @@ impl Model {
     /// Loads the default scene of a `.glb` or `.gltf` file, in the file's own world units.
     ///
     /// Buffers and images in other files are read only from the model's folder and those below it.
+    /// Every failure is an [`Error::File`].
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::load_with(path, &LoadOptions::default())
+    }
+
+    /// Like [`Self::load`], with the caller's choices.
+    pub fn load_with(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self> {
         let path = path.as_ref();
-        let load = || Scene::read(&uri::read_file(path)?, path.parent())?.into_model();
+        let resolver = Resolver::new(path.parent(), options.outside_files);
+        let load = || Scene::read(&resolver.read(path)?, resolver)?.into_model();
         load().at(path.display())
     }
 
     /// Loads a self-contained file from memory: a `.glb`, or a `.gltf` with data URIs.
     pub fn from_gltf(bytes: &[u8]) -> Result<Self> {
-        Scene::read(bytes, None)?.into_model()
+        Self::from_gltf_with(bytes, &LoadOptions::default())
+    }
+
+    /// Like [`Self::from_gltf`], with the caller's choices.
+    pub fn from_gltf_with(bytes: &[u8], options: &LoadOptions) -> Result<Self> {
+        let resolver = Resolver::new(None, options.outside_files);
+        let load = || resolver.admit(bytes.len()).and_then(|()| Scene::read(bytes, resolver)?.into_model());
+        load().at("glTF")
     }
 
     /// What the loader left out or guessed, in words for whoever made the file.
@@ -57,11 +80,11 @@ struct Scene {
 }
 
 impl Scene {
-    fn read(bytes: &[u8], folder: Option<&Path>) -> Result<Self> {
-        let document = Document::parse(bytes, folder)?;
-        let hierarchy = Hierarchy::read(&document.json)?;
+    fn read(bytes: &[u8], resolver: Resolver) -> Result<Self> {
+        let document = Document::parse(bytes, resolver)?;
+        let hierarchy = Hierarchy::read(&document.json).at("nodes")?;
         let mut parts = part::read_scene(&document, &hierarchy)?;
-        material::apply(&document, &mut parts);
+        material::apply(&document, &mut parts)?;
         let fur_length_source = fur::settle(&document, &mut parts);
         let rig = rig::bind(&document, &hierarchy, &mut parts)?;
         let clips = animation::read_clips(&document, &rig.slots)?;
@@ -105,14 +128,17 @@ fn flatten(parts: &[Part]) -> Result<Model> {
     })
 }
 
-/// Puts the place where an error arose in front of its message.
-trait At<T> {
-    fn at(self, place: impl Display) -> Result<T>;
+/// Puts the place where an error arose in front of those that it names already.
+trait At {
+    fn at(self, outer: impl Display) -> Self;
 }
 
-impl<T, E: Display> At<T> for Result<T, E> {
-    fn at(self, place: impl Display) -> Result<T> {
-        self.map_err(|error| invalid(format_args!("{place}: {error}")))
+impl<T> At for Result<T> {
+    fn at(self, outer: impl Display) -> Self {
+        self.map_err(|error| match error {
+            Error::File { place, fault } => Error::File { place: format!("{outer}: {place}"), fault },
+            fault => Error::File { place: outer.to_string(), fault: fault.into() },
+        })
     }
 }
 

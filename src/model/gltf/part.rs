@@ -1,16 +1,16 @@
 //! The scene's primitives, as triangle lists in their own space.
 
 use glam::{Affine2, Vec2, Vec3};
-use gltf::json::mesh::{Mode, Primitive, Semantic};
-use gltf::json::validation::Checked;
+use gltf::json::mesh::Semantic;
 use gltf::json::{self, Accessor, Index};
 
 use super::At;
 use super::accessor::index_below;
-use super::document::{Document, item, known};
+use super::document::{Document, item};
 use super::fur::{self, Paint};
 use super::hierarchy::Hierarchy;
 use super::material::{Surface, Texture};
+use super::primitive::Primitive;
 use crate::Result;
 use crate::error::{ensure, within_limit};
 use crate::model::mesh::{MAX_TRIANGLES, MAX_VERTICES};
@@ -58,14 +58,19 @@ pub(super) fn read_scene(document: &Document, hierarchy: &Hierarchy) -> Result<V
         let mesh = item(&json.meshes, index, "mesh").at(format_args!("node {node}"))?;
         for (number, primitive) in mesh.primitives.iter().enumerate() {
             let place = format_args!("mesh {index}, primitive {number}");
-            let Some(part) = Reader { document, node, mesh, primitive }.part().at(place)? else {
+            let read = || {
+                document.spend(PRIMITIVE_COST)?;
+                let Some(primitive) = Primitive::open(document, primitive)? else { return Ok(None) };
+                Reader { document, node, mesh, primitive }.part()
+            };
+            let Some(part) = read().at(place)? else {
                 document.warn(format!("{place} has no triangles, and was left out"));
                 continue;
             };
             vertices += part.vertices.len();
             triangles += part.triangles.len();
-            within_limit("vertices in a model", vertices, MAX_VERTICES)?;
-            within_limit("triangles in a model", triangles, MAX_TRIANGLES)?;
+            within_limit("vertices in a model", vertices, MAX_VERTICES).at(place)?;
+            within_limit("triangles in a model", triangles, MAX_TRIANGLES).at(place)?;
             parts.push(part);
         }
     }
@@ -74,33 +79,31 @@ pub(super) fn read_scene(document: &Document, hierarchy: &Hierarchy) -> Result<V
 }
 
 struct Reader<'a> {
-    document: &'a Document,
+    document: &'a Document<'a>,
     node: usize,
     mesh: &'a json::Mesh,
-    primitive: &'a Primitive,
+    primitive: Primitive<'a>,
 }
 
 impl Reader<'_> {
     fn part(&self) -> Result<Option<Part>> {
         let json = &self.document.json;
-        self.document.spend(PRIMITIVE_COST)?;
-        let Some(mut vertices) = self.shape()? else { return Ok(None) };
-        let mut triangles = self.triangles(vertices.len()).at("indices")?;
+        let mut vertices = self.shape()?;
+        let mut triangles = self.primitive.triangles().at("indices")?;
         if triangles.is_empty() {
             return Ok(None);
         }
 
         let material =
-            self.primitive.material.map(|index| item(&json.materials, index, "material")).transpose()?;
+            self.primitive.json.material.map(|index| item(&json.materials, index, "material")).transpose()?;
         let mut surface = Surface::of(json, material)?;
         let has_uvs = self.uvs(&mut surface, &mut vertices)?;
-        let combs = self.attribute::<3>(Semantic::Extras("FUR_COMB".into()), vertices.len())?;
+        let combs = self.primitive.attribute::<3>(Semantic::Extras("FUR_COMB".into()))?;
         for (vertex, &comb) in vertices.iter_mut().zip(combs.iter().flatten()) {
             vertex.comb = comb.into();
         }
         let skin = self.skin(&mut vertices)?;
-        let paint =
-            Paint::apply(self.colors(0, vertices.len())?, self.colors(1, vertices.len())?, &mut vertices);
+        let paint = Paint::apply(self.colors(0)?, self.colors(1)?, &mut vertices);
         let names =
             [&json.nodes[self.node].name, &self.mesh.name, material.map_or(&None, |found| &found.name)];
         let named_bald = names.into_iter().flatten().any(|name| fur::is_bald_part(name));
@@ -121,22 +124,11 @@ impl Reader<'_> {
         }))
     }
 
-    fn accessor(&self, semantic: Semantic) -> Option<Index<Accessor>> {
-        self.primitive.attributes.get(&Checked::Valid(semantic)).copied()
-    }
-
-    fn attribute<const N: usize>(&self, semantic: Semantic, count: usize) -> Result<Option<Vec<[f32; N]>>> {
-        let read = |index| self.document.read_exactly(index, count).at(semantic.to_string());
-        self.accessor(semantic.clone()).map(read).transpose()
-    }
-
     /// White, rigid vertices with the default morph weights applied.
-    fn shape(&self) -> Result<Option<Vec<Vertex>>> {
-        let Some(positions) = self.accessor(Semantic::Positions) else { return Ok(None) };
-        let mut positions = self.document.read(positions).at("POSITION")?;
-        within_limit("vertices", positions.len(), MAX_VERTICES)?;
+    fn shape(&self) -> Result<Vec<Vertex>> {
+        let mut positions = self.primitive.positions.clone();
         self.morph(&mut positions, |target| target.positions)?;
-        let mut normals = self.attribute(Semantic::Normals, positions.len())?.unwrap_or_default();
+        let mut normals = self.primitive.attribute(Semantic::Normals)?.unwrap_or_default();
         if !normals.is_empty() {
             self.morph(&mut normals, |target| target.normals)?;
         }
@@ -149,7 +141,7 @@ impl Reader<'_> {
             fur: 1.0,
             influences: [(0, 1.0), (0, 0.0), (0, 0.0), (0, 0.0)],
         };
-        Ok(Some(positions.into_iter().enumerate().map(vertex).collect()))
+        Ok(positions.into_iter().enumerate().map(vertex).collect())
     }
 
     fn morph(
@@ -157,7 +149,7 @@ impl Reader<'_> {
         values: &mut [[f32; 3]],
         offsets_of: impl Fn(&json::mesh::MorphTarget) -> Option<Index<Accessor>>,
     ) -> Result<()> {
-        let targets = self.primitive.targets.as_deref().unwrap_or_default();
+        let targets = self.primitive.json.targets.as_deref().unwrap_or_default();
         self.document.spend(targets.len())?;
         let weights = self.document.json.nodes[self.node].weights.as_ref().or(self.mesh.weights.as_ref());
         for (number, (target, &weight)) in targets.iter().zip(weights.into_iter().flatten()).enumerate() {
@@ -173,58 +165,34 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn triangles(&self, vertex_count: usize) -> Result<Vec<[u32; 3]>> {
-        let corner =
-            |[number]: [f32; 1]| index_below(number, vertex_count, "vertex").map(|index| index as u32);
-        let corners: Vec<u32> = match self.primitive.indices {
-            Some(indices) => self.document.read(indices)?.into_iter().map(corner).collect::<Result<_>>()?,
-            None => (0..vertex_count as u32).collect(),
-        };
-        let runs = corners.array_windows();
-        Ok(match known(self.primitive.mode, "primitive mode")? {
-            Mode::Triangles => corners.as_chunks().0.to_vec(),
-            Mode::TriangleStrip => runs
-                .enumerate()
-                .map(|(at, &[a, b, c])| if at % 2 == 0 { [a, b, c] } else { [a, c, b] })
-                .collect(),
-            Mode::TriangleFan => runs.map(|&[_, b, c]| [b, c, corners[0]]).collect(),
-            Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip => Vec::new(),
-        })
-    }
-
     /// Reads the set that the base colour texture uses, or else the first, and returns whether there is one.
     fn uvs(&self, surface: &mut Surface, vertices: &mut [Vertex]) -> Result<bool> {
-        let lacking = |texture: &mut Texture| self.accessor(Semantic::TexCoords(texture.uv_set)).is_none();
+        let lacking =
+            |texture: &mut Texture| self.primitive.accessor(&Semantic::TexCoords(texture.uv_set)).is_none();
         if let Some(Texture { uv_set, .. }) = surface.texture.take_if(lacking) {
             self.document
                 .warn(format!("node {} has no TEXCOORD_{uv_set}, so its texture was left out", self.node));
         }
         let (set, image_from_uv) =
             surface.texture.map_or((0, Affine2::IDENTITY), |texture| (texture.uv_set, texture.image_from_uv));
-        let Some(uvs) = self.attribute(Semantic::TexCoords(set), vertices.len())? else { return Ok(false) };
+        let Some(uvs) = self.primitive.attribute(Semantic::TexCoords(set))? else { return Ok(false) };
         for (vertex, uv) in vertices.iter_mut().zip(uvs) {
             vertex.uv = image_from_uv.transform_point2(uv.into());
         }
         Ok(true)
     }
 
-    fn colors(&self, set: u32, count: usize) -> Result<Option<fur::Colors>> {
-        let semantic = Semantic::Colors(set);
-        let Some(accessor) = self.accessor(semantic.clone()) else { return Ok(None) };
-        let has_alpha = self.document.width(accessor)? == 4;
-        let rgba = if has_alpha {
-            self.attribute(semantic, count)?
-        } else {
-            self.attribute(semantic, count)?
-                .map(|rgb| rgb.into_iter().map(|[r, g, b]| [r, g, b, 1.0]).collect())
-        };
-        Ok(rgba.map(|rgba| fur::Colors { set, rgba, has_alpha }))
+    fn colors(&self, set: u32) -> Result<Option<fur::Colors>> {
+        let has_alpha = self.primitive.width(&Semantic::Colors(set))? == Some(4);
+        Ok(self.primitive.padded(Semantic::Colors(set))?.map(|rgba| fur::Colors { set, rgba, has_alpha }))
     }
 
     /// Reads the weights and returns the skin's index. Without both a skin and joints, a part is rigid.
     fn skin(&self, vertices: &mut [Vertex]) -> Result<Option<usize>> {
         let json = &self.document.json;
-        let (Some(skin), Some(_)) = (json.nodes[self.node].skin, self.accessor(Semantic::Joints(0))) else {
+        let (Some(skin), Some(_)) =
+            (json.nodes[self.node].skin, self.primitive.accessor(&Semantic::Joints(0)))
+        else {
             return Ok(None);
         };
         let joint_count = item(&json.skins, skin, "skin")?.joints.len();
@@ -232,8 +200,8 @@ impl Reader<'_> {
         vertices.iter_mut().for_each(|vertex| vertex.influences = Default::default());
         let mut dropped = false;
         for set in 0.. {
-            let Some(joints) = self.attribute::<4>(Semantic::Joints(set), vertices.len())? else { break };
-            let weights = self.attribute::<4>(Semantic::Weights(set), vertices.len())?.unwrap_or_default();
+            let Some(joints) = self.primitive.attribute::<4>(Semantic::Joints(set))? else { break };
+            let weights = self.primitive.attribute::<4>(Semantic::Weights(set))?.unwrap_or_default();
             ensure!(!weights.is_empty(), "JOINTS_{set} has no WEIGHTS_{set}");
             for (vertex, (joints, weights)) in vertices.iter_mut().zip(joints.into_iter().zip(weights)) {
                 // Exporters leave anything in the joints that have no weight.

@@ -4,16 +4,15 @@
 #[path = "../../../tests/gltf/file.rs"]
 mod file;
 
-use std::io::Cursor;
-
-use file::{File, TRIANGLE};
+use file::{File, TRIANGLE, picture};
 use glam::Vec3;
+use image::ImageFormat;
 use serde_json::json;
 
 use super::*;
 
 fn scene(file: &File) -> Scene {
-    Scene::read(&file.glb(), None).unwrap()
+    Scene::read(&file.glb(), Resolver::new(None, false)).unwrap()
 }
 
 fn fur_of_each_part(file: &File) -> Vec<f32> {
@@ -28,24 +27,16 @@ fn add_plain_part(file: &mut File, name: &str) {
 
 fn textured(image: &[u8]) -> File {
     let mut file = File::triangle();
-    let view = file.view(image);
-    file.push("images", json!({"name": "hide", "bufferView": view}));
-    file.push("textures", json!({"source": 0}));
-    let texture = json!({"index": 0, "extensions": {"KHR_texture_transform": {"scale": [0.25, 1]}}});
-    let colour = json!({"baseColorFactor": [1, 0.5, 1, 1], "baseColorTexture": texture});
-    file.primitive()["material"] = json!(file.push("materials", json!({"pbrMetallicRoughness": colour})));
+    let colour = &mut file.texture(image)["pbrMetallicRoughness"];
+    colour["baseColorFactor"] = json!([1, 0.5, 1, 1]);
+    colour["baseColorTexture"]["extensions"] = json!({"KHR_texture_transform": {"scale": [0.25, 1]}});
     file.attribute("TEXCOORD_0", "VEC2", &[1.0, 0.5, 2.0, 0.5, 7.0, 0.5]);
     file
 }
 
 #[test]
 fn albedo_is_vertex_colour_times_factor_times_linear_texture() {
-    let mut png = Cursor::new(Vec::new());
-    image::GrayImage::from_raw(2, 1, vec![255, 128])
-        .unwrap()
-        .write_to(&mut png, image::ImageFormat::Png)
-        .unwrap();
-    let mut file = textured(png.get_ref());
+    let mut file = textured(&picture(&[[255; 4], [128; 4]], ImageFormat::Png));
     file.attribute("COLOR_0", "VEC3", &[1.0, 1.0, 0.25].repeat(3));
     for (vertex, texel) in scene(&file).parts[0].vertices.iter().zip([1.0, 0.608, 0.216]) {
         assert!(vertex.albedo.abs_diff_eq(Vec3::new(1.0, 0.5, 0.25) * texel, 1e-3), "{}", vertex.albedo);
@@ -153,4 +144,14 @@ fn bald_parts_take_gloss_from_a_clear_coat_then_roughness_then_their_name() {
         file.primitive()["material"] = json!(file.push("materials", material));
         assert!((file_vertices(&file)[0].gloss - gloss).abs() < 1e-5, "{name} {gloss}");
     }
+}
+
+#[test]
+#[cfg(feature = "webp")]
+fn a_webp_texture_colours_the_vertices() {
+    let mut file = File::triangle();
+    file.texture(&picture(&[[255, 0, 0, 255]], ImageFormat::WebP));
+    file.json["textures"][0] = json!({"extensions": {"EXT_texture_webp": {"source": 0}}});
+    file.json["extensionsRequired"] = json!(["EXT_texture_webp"]);
+    assert_eq!(scene(&file).parts[0].vertices[0].albedo, Vec3::X);
 }
