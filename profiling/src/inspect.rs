@@ -33,12 +33,12 @@ struct Clip {
 impl Report {
     /// Describes `model`, with its bounds at rest or `time` seconds into `clip`.
     pub fn new(model: &Model, clip: Option<&str>, time: f32) -> Result<Self> {
-        let skeleton = model.skeleton();
-        let palette = match clip {
-            Some(clip) => skeleton.sample(model.clip(clip)?, time),
-            None => skeleton.rest(),
+        let (skeleton, morphs) = (model.skeleton(), model.morphs());
+        let (palette, weights) = match clip.map(|clip| model.clip(clip)).transpose()? {
+            Some(clip) => (skeleton.sample(clip, time), morphs.sample(clip, time)),
+            None => (skeleton.rest(), morphs.rest().into()),
         };
-        let bounds = model.bounds(&palette)?;
+        let bounds = model.morphed_bounds(&palette, &weights)?;
         Ok(Self {
             bounds: Bounds { min: bounds.min.into(), max: bounds.max.into() },
             joints: skeleton.joint_count(),

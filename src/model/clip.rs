@@ -1,6 +1,7 @@
-//! Keyframed animation of a skeleton's nodes.
+//! Keyframed animation of a skeleton's nodes and of morph weights.
 
 use std::iter::Peekable;
+use std::ops::Range;
 use std::slice;
 
 use glam::{Affine3A, Quat, Vec3A, Vec4};
@@ -20,6 +21,8 @@ pub struct Clip {
     pub(super) timelines: Vec<Vec<f32>>,
     /// In the order of their nodes.
     pub(super) curves: Vec<Curve>,
+    /// Each animates up to four morph weights.
+    pub(super) weights: Vec<(Range<usize>, Keys)>,
 }
 
 /// How one property of one node changes.
@@ -27,6 +30,11 @@ pub struct Clip {
 pub(super) struct Curve {
     pub node: usize,
     pub property: Property,
+    pub keys: Keys,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Keys {
     pub interpolation: Interpolation,
     pub timeline: usize,
     /// One for each key; three for a cubic curve: in-tangent, value, out-tangent.
@@ -105,11 +113,25 @@ impl Clip {
     }
 
     pub(super) fn at(&self, time: f32) -> Playhead<'_> {
+        Playhead { curves: self.curves.iter().peekable(), spans: self.spans(time) }
+    }
+
+    /// Overwrites the weights that the clip animates.
+    pub(super) fn weigh(&self, time: f32, weights: &mut [f32]) {
+        let spans = self.spans(time);
+        for (targets, keys) in &self.weights {
+            // A clip of another model can name targets that this one lacks.
+            if let Some(weights) = weights.get_mut(targets.clone()) {
+                weights.copy_from_slice(&keys.value(spans[keys.timeline]).to_array()[..targets.len()]);
+            }
+        }
+    }
+
+    fn spans(&self, time: f32) -> Vec<Span> {
         let looped = time.rem_euclid(self.duration);
         // NaN comes of a time that is not finite, and of a clip that is a single pose.
         let time = if looped.is_nan() { 0.0 } else { looped };
-        let spans = self.timelines.iter().map(|times| Span::around(time, times)).collect();
-        Playhead { curves: self.curves.iter().peekable(), spans }
+        self.timelines.iter().map(|times| Span::around(time, times)).collect()
     }
 }
 
@@ -119,11 +141,11 @@ impl Playhead<'_> {
         let mut pose = None;
         while let Some(curve) = self.curves.next_if(|curve| curve.node == node) {
             let pose = pose.get_or_insert(*rest);
-            let value = curve.value(self.spans[curve.timeline]);
+            let (keys, span) = (&curve.keys, self.spans[curve.keys.timeline]);
             match curve.property {
-                Property::Translation => pose.translation = Vec3A::from_vec4(value),
-                Property::Rotation => pose.rotation = Quat::from_vec4(value),
-                Property::Scale => pose.scale = Vec3A::from_vec4(value),
+                Property::Translation => pose.translation = Vec3A::from_vec4(keys.value(span)),
+                Property::Rotation => pose.rotation = keys.rotation(span),
+                Property::Scale => pose.scale = Vec3A::from_vec4(keys.value(span)),
             }
         }
         pose
@@ -140,17 +162,21 @@ impl Span {
     }
 }
 
-impl Curve {
+impl Keys {
     fn value(&self, span: Span) -> Vec4 {
-        let (from, to) = (self.values[span.from], self.values[span.to]);
-        match (self.interpolation, self.property) {
-            (Interpolation::Step, _) => from,
-            (Interpolation::Linear, Property::Rotation) => {
-                turn(Quat::from_vec4(from), Quat::from_vec4(to), span.progress).into()
-            }
-            (Interpolation::Linear, _) => from.lerp(to, span.progress),
-            (Interpolation::Cubic, Property::Rotation) => unit_rotation(self.hermite(span)),
-            (Interpolation::Cubic, _) => self.hermite(span),
+        match self.interpolation {
+            Interpolation::Step => self.values[span.from],
+            Interpolation::Linear => self.values[span.from].lerp(self.values[span.to], span.progress),
+            Interpolation::Cubic => self.hermite(span),
+        }
+    }
+
+    fn rotation(&self, span: Span) -> Quat {
+        let key = |index: usize| Quat::from_vec4(self.values[index]);
+        match self.interpolation {
+            Interpolation::Step => key(span.from),
+            Interpolation::Linear => turn(key(span.from), key(span.to), span.progress),
+            Interpolation::Cubic => Quat::from_vec4(unit_rotation(self.hermite(span))),
         }
     }
 
@@ -174,6 +200,11 @@ impl Trs {
     pub fn matrix(&self) -> Affine3A {
         Affine3A::from_scale_rotation_translation(self.scale.into(), self.rotation, self.translation.into())
     }
+}
+
+/// How far a cross-fade has gone, from 0 to 1 whatever the caller gave.
+pub(super) fn fade_amount(amount: f32) -> f32 {
+    if amount.is_nan() { 0.0 } else { amount.clamp(0.0, 1.0) }
 }
 
 /// A quaternion's components at unit length. Zero stands for no rotation.

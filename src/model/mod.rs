@@ -6,6 +6,7 @@ mod gltf;
 mod groom;
 mod lod;
 mod mesh;
+mod morph;
 mod skeleton;
 mod surface;
 
@@ -17,6 +18,7 @@ pub use gltf::{FurLengthSource, LoadOptions};
 pub use lod::Level;
 pub use mesh::Mesh;
 pub(crate) use mesh::{MAX_VERTICES, Vertex};
+pub use morph::Morphs;
 pub use skeleton::{Joint, Skeleton};
 use surface::Surface;
 
@@ -29,6 +31,7 @@ pub struct Model {
     levels: Vec<Level>,
     skeleton: Skeleton,
     clips: Vec<Clip>,
+    morphs: Morphs,
     fur_length_source: FurLengthSource,
     warnings: Vec<String>,
 }
@@ -55,6 +58,7 @@ impl Model {
             levels,
             skeleton: Skeleton::flat(joint_count),
             clips: Vec::new(),
+            morphs: Morphs::default(),
             fur_length_source: FurLengthSource::of(&mesh),
             warnings: Vec::new(),
         })

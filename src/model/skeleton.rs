@@ -1,9 +1,9 @@
 //! The node tree that turns clips into joint palettes.
 
-use glam::Affine3A;
+use glam::{Affine3A, Vec3};
 
 use super::Model;
-use super::clip::{Clip, Trs};
+use super::clip::{Clip, Trs, fade_amount};
 
 /// A model's joints and the nodes that carry them.
 ///
@@ -42,6 +42,34 @@ pub(super) struct Node {
 pub(super) struct Binding {
     pub node: Option<usize>,
     pub inverse_bind: Affine3A,
+}
+
+/// The joints that move a vertex and their weights, heaviest first. Unused places weigh nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Influences(pub [(u16, f32); 8]);
+
+impl Influences {
+    /// Keeps the heaviest.
+    pub fn add(&mut self, joint: u16, weight: f32) {
+        let at = self.0.partition_point(|&(_, other)| other >= weight);
+        if at < self.0.len() {
+            self.0[at..].rotate_right(1);
+            self.0[at] = (joint, weight);
+        }
+    }
+
+    /// Makes the weights sum to 1. Without any, the first joint takes all.
+    pub fn normalize(&mut self) {
+        let sum: f32 = self.0.iter().map(|&(_, weight)| weight).sum();
+        for (place, (_, weight)) in self.0.iter_mut().enumerate() {
+            *weight = if sum.is_normal() { *weight / sum } else { f32::from(place == 0) };
+        }
+    }
+
+    pub fn skin(&self, position: Vec3, palette: &[Affine3A]) -> Vec3 {
+        let used = self.0.iter().take_while(|&&(_, weight)| weight > 0.0);
+        used.map(|&(joint, weight)| palette[usize::from(joint)].transform_point3(position) * weight).sum()
+    }
 }
 
 impl Model {
@@ -96,7 +124,7 @@ impl Skeleton {
     ///
     /// Each node is blended relative to its parent, so limbs swing and keep their length.
     pub fn cross_fade(&self, from: (&Clip, f32), to: (&Clip, f32), amount: f32) -> Vec<Affine3A> {
-        let amount = if amount.is_nan() { 0.0 } else { amount.clamp(0.0, 1.0) };
+        let amount = fade_amount(amount);
         let (mut from, mut to) = (from.0.at(from.1), to.0.at(to.1));
         self.palette(|node, rest| match (from.pose(node, rest), to.pose(node, rest)) {
             (None, None) => None,
@@ -129,7 +157,7 @@ impl Skeleton {
 
 #[cfg(test)]
 mod tests {
-    use glam::{Quat, Vec3, Vec3A};
+    use glam::{Quat, Vec3A};
 
     use super::*;
 

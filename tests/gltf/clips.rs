@@ -82,12 +82,12 @@ fn clips_are_found_by_name_then_by_index() {
 }
 
 #[test]
-fn morph_channels_warn_and_channels_without_a_node_are_ignored() {
+fn channels_without_a_node_or_without_targets_are_ignored() {
     let mut file = File::triangle();
     file.animate(0, "weights", "LINEAR", &SLIDE);
     file.animate(0, "translation", "LINEAR", &SLIDE);
     file.json["animations"][1]["channels"][0]["target"] = json!({"path": "pointer"});
     let model = file.load();
-    assert!(model.warnings().iter().any(|warning| warning.contains(r#""weights" animates morph"#)));
+    assert!(model.morphs().sample(&model.clips()[0], 1.0).is_empty());
     assert_eq!(model.skeleton().sample(&model.clips()[1], 1.0), model.skeleton().rest());
 }

@@ -101,8 +101,13 @@ impl File {
 
     /// Adds a clip of one channel, with keys at 0 and 2 seconds.
     pub fn animate(&mut self, node: usize, path: &str, interpolation: &str, values: &[f32]) {
+        let kind = match path {
+            "rotation" => "VEC4",
+            "weights" => "SCALAR",
+            _ => "VEC3",
+        };
         let input = self.floats("SCALAR", &[0.0, 2.0]);
-        let output = self.floats(if path == "rotation" { "VEC4" } else { "VEC3" }, values);
+        let output = self.floats(kind, values);
         let sampler = json!({"input": input, "output": output, "interpolation": interpolation});
         let channel = json!({"sampler": 0, "target": {"node": node, "path": path}});
         self.push("animations", json!({"name": path, "samplers": [sampler], "channels": [channel]}));

@@ -5,6 +5,7 @@ mod clips;
 #[cfg(all(feature = "draco", feature = "meshopt", feature = "webp"))]
 mod codecs;
 mod file;
+mod morphs;
 mod shapes;
 mod uris;
 

@@ -1,6 +1,7 @@
 //! The file's animations, as clips for the skeleton.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use glam::{Vec3, Vec4};
 use gltf::json::animation::{self as source, Channel, Sampler};
@@ -8,16 +9,27 @@ use gltf::json::{Accessor, Animation, Index};
 
 use super::At;
 use super::document::{Document, item, known};
+use super::targets::Targets;
 use crate::Result;
-use crate::error::ensure;
-use crate::model::clip::{Clip, Curve, Interpolation, Property, unit_rotation};
+use crate::error::{ensure, within_limit};
+use crate::model::clip::{Clip, Curve, Interpolation, Keys, Property, unit_rotation};
+
+/// Key times and values in all of a file's clips.
+const MAX_KEYS: usize = 1 << 23;
 
 /// `slots` gives each of the file's nodes its index in the skeleton, if it has one.
-pub(super) fn read_clips(document: &Document, slots: &[Option<usize>]) -> Result<Vec<Clip>> {
+pub(super) fn read_clips(
+    document: &Document,
+    slots: &[Option<usize>],
+    targets: &Targets,
+) -> Result<Vec<Clip>> {
+    let mut key_count = 0;
     let read = |(index, animation): (usize, &Animation)| {
         let name = animation.name.clone().unwrap_or_else(|| format!("animation_{index}"));
-        let clip = Clip { name, duration: 0.0, timelines: Vec::new(), curves: Vec::new() };
-        let reader = Reader { document, slots, clip, timelines: HashMap::new(), morphs: false };
+        let clip =
+            Clip { name, duration: 0.0, timelines: Vec::new(), curves: Vec::new(), weights: Vec::new() };
+        let reader =
+            Reader { document, slots, targets, clip, timelines: HashMap::new(), key_count: &mut key_count };
         reader.read(animation).at(format_args!("animation {index}"))
     };
     document.json.animations.iter().enumerate().map(read).collect()
@@ -26,10 +38,11 @@ pub(super) fn read_clips(document: &Document, slots: &[Option<usize>]) -> Result
 struct Reader<'a> {
     document: &'a Document<'a>,
     slots: &'a [Option<usize>],
+    targets: &'a Targets,
     clip: Clip,
     /// Where each accessor of key times is in the clip.
     timelines: HashMap<Index<Accessor>, usize>,
-    morphs: bool,
+    key_count: &'a mut usize,
 }
 
 impl Reader<'_> {
@@ -37,42 +50,66 @@ impl Reader<'_> {
         for (index, channel) in animation.channels.iter().enumerate() {
             self.channel(channel, &animation.samplers).at(format_args!("channel {index}"))?;
         }
-        if self.morphs {
-            let name = &self.clip.name;
-            self.document
-                .warn(format!("clip {name:?} animates morph targets, which stay at their default weights"));
-        }
         self.clip.curves.sort_by_key(|curve| curve.node);
         Ok(self.clip)
     }
 
     fn channel(&mut self, channel: &Channel, samplers: &[Sampler]) -> Result<()> {
         let sampler = item(samplers, channel.sampler, "sampler")?;
-        // Even a channel that moves no joint counts towards the duration.
+        // Even a channel that moves nothing counts towards the duration.
         let timeline = self.timeline(sampler.input)?;
-        let property = match known(channel.target.path, "target path")? {
-            source::Property::Translation => Property::Translation,
-            source::Property::Rotation => Property::Rotation,
-            source::Property::Scale => Property::Scale,
-            source::Property::MorphTargetWeights => {
-                self.morphs = true;
-                return Ok(());
-            }
-        };
-        let Some(node) = *item(self.slots, channel.target.node, "node")? else { return Ok(()) };
         let (interpolation, values_per_key) = match known(sampler.interpolation, "interpolation")? {
             source::Interpolation::Step => (Interpolation::Step, 1),
             source::Interpolation::Linear => (Interpolation::Linear, 1),
             source::Interpolation::CubicSpline => (Interpolation::Cubic, 3),
         };
-        let mut values =
-            self.values(sampler.output, property, self.clip.timelines[timeline].len() * values_per_key)?;
+        let count = self.clip.timelines[timeline].len() * values_per_key;
+        let keys = |values| Keys { interpolation, timeline, values };
+        let slot = *item(self.slots, channel.target.node, "node")?;
+        let property = match known(channel.target.path, "target path")? {
+            source::Property::Translation => Property::Translation,
+            source::Property::Rotation => Property::Rotation,
+            source::Property::Scale => Property::Scale,
+            source::Property::MorphTargetWeights => {
+                let targets = self.targets.of_node.get(&channel.target.node.value());
+                return targets.map_or(Ok(()), |targets| self.weights(targets, sampler.output, count, keys));
+            }
+        };
+        let Some(node) = slot else { return Ok(()) };
+        self.keep(count)?;
+        let mut values = self.values(sampler.output, property, count)?;
         // Tangents are not rotations, so a cubic curve is normalised as it is sampled.
         if property == Property::Rotation && interpolation != Interpolation::Cubic {
             values.iter_mut().for_each(|value| *value = unit_rotation(*value));
         }
-        self.clip.curves.push(Curve { node, property, interpolation, timeline, values });
+        self.clip.curves.push(Curve { node, property, keys: keys(values) });
         Ok(())
+    }
+
+    /// The file has `count` rows of one number for each target. They become curves of four targets each.
+    fn weights(
+        &mut self,
+        targets: &Range<usize>,
+        accessor: Index<Accessor>,
+        count: usize,
+        keys: impl Fn(Vec<Vec4>) -> Keys,
+    ) -> Result<()> {
+        // Each curve's own size counts as four keys.
+        self.keep((count + 4).saturating_mul(targets.len().div_ceil(4)))?;
+        let rows = self.document.read_exactly::<1>(accessor, count * targets.len())?.into_flattened();
+        for first in targets.clone().step_by(4) {
+            let column = first - targets.start;
+            let four =
+                |row: &[f32]| Vec4::from(std::array::from_fn(|lane| *row.get(column + lane).unwrap_or(&0.0)));
+            let values = rows.chunks(targets.len()).map(four).collect();
+            self.clip.weights.push((first..targets.end.min(first + 4), keys(values)));
+        }
+        Ok(())
+    }
+
+    fn keep(&mut self, keys: usize) -> Result<()> {
+        *self.key_count = self.key_count.saturating_add(keys);
+        within_limit("keys in a model's clips", *self.key_count, MAX_KEYS)
     }
 
     fn timeline(&mut self, accessor: Index<Accessor>) -> Result<usize> {
@@ -80,6 +117,7 @@ impl Reader<'_> {
             return Ok(timeline);
         }
         let times = self.document.read::<1>(accessor)?.into_flattened();
+        self.keep(times.len())?;
         ensure!(times.is_sorted(), "the key times in accessor {accessor} go backwards");
         let timeline = self.clip.timelines.len();
         self.clip.duration = self.clip.duration.max(times[times.len() - 1]);

@@ -18,6 +18,7 @@ use crate::error::{ensure, within_limit};
 /// A file may unpack to this many numbers, and [`NUMBERS_PER_BYTE`] more for each byte of its buffers.
 const FREE_NUMBERS: usize = 1 << 24;
 const NUMBERS_PER_BYTE: usize = 16;
+const MAX_NUMBERS: usize = 1 << 27;
 /// In all of the views that meshopt packed.
 const MAX_UNPACKED_BYTES: usize = 128 << 20;
 
@@ -63,7 +64,11 @@ impl<'a> Document<'a> {
             fetched,
             packed,
             unpacked_bytes: Cell::new(0),
-            numbers_left: size.saturating_mul(NUMBERS_PER_BYTE).saturating_add(FREE_NUMBERS).into(),
+            numbers_left: size
+                .saturating_mul(NUMBERS_PER_BYTE)
+                .saturating_add(FREE_NUMBERS)
+                .min(MAX_NUMBERS)
+                .into(),
             warnings: RefCell::default(),
         })
     }

@@ -13,11 +13,13 @@ mod fur;
 mod hierarchy;
 mod images;
 mod material;
+mod names;
 mod options;
 mod packed;
 mod part;
 mod primitive;
 mod rig;
+mod targets;
 #[cfg(test)]
 mod tests;
 mod uri;
@@ -30,9 +32,11 @@ pub use fur::FurLengthSource;
 use hierarchy::Hierarchy;
 pub use options::LoadOptions;
 use part::Part;
+use targets::Targets;
 use uri::Resolver;
 
-use super::{Clip, Mesh, Model, Skeleton};
+use super::morph::Delta;
+use super::{Clip, Mesh, Model, Morphs, Skeleton};
 use crate::{Error, Result};
 
 impl Model {
@@ -75,6 +79,7 @@ struct Scene {
     parts: Vec<Part>,
     skeleton: Skeleton,
     clips: Vec<Clip>,
+    targets: Targets,
     fur_length_source: FurLengthSource,
     warnings: Vec<String>,
 }
@@ -83,31 +88,30 @@ impl Scene {
     fn read(bytes: &[u8], resolver: Resolver) -> Result<Self> {
         let document = Document::parse(bytes, resolver)?;
         let hierarchy = Hierarchy::read(&document.json).at("nodes")?;
-        let mut parts = part::read_scene(&document, &hierarchy)?;
+        let mut targets = Targets::default();
+        let mut parts = part::read_scene(&document, &hierarchy, &mut targets)?;
         material::apply(&document, &mut parts)?;
         let fur_length_source = fur::settle(&document, &mut parts);
         let rig = rig::bind(&document, &hierarchy, &mut parts)?;
-        let clips = animation::read_clips(&document, &rig.slots)?;
+        let clips = animation::read_clips(&document, &rig.slots, &targets)?;
         Ok(Self {
             parts,
             skeleton: rig.skeleton,
             clips,
+            targets,
             fur_length_source,
             warnings: document.into_warnings(),
         })
     }
 
     fn into_model(self) -> Result<Model> {
-        let Self { parts, skeleton, clips, fur_length_source, warnings } = self;
-        Ok(Model { skeleton, clips, fur_length_source, warnings, ..flatten(&parts)? })
+        let Self { parts, skeleton, clips, targets, fur_length_source, warnings } = self;
+        let morphs = morphs(&parts, targets);
+        Ok(Model { skeleton, clips, morphs, fur_length_source, warnings, ..flatten(&parts)? })
     }
 }
 
 fn flatten(parts: &[Part]) -> Result<Model> {
-    fn column<T>(parts: &[Part], field: impl Fn(&part::Vertex) -> T) -> Vec<T> {
-        parts.iter().flat_map(|part| &part.vertices).map(field).collect()
-    }
-
     let (mut indices, mut first) = (Vec::new(), 0);
     for part in parts {
         indices.extend(part.triangles.as_flattened().iter().map(|index| first + index));
@@ -120,12 +124,27 @@ fn flatten(parts: &[Part]) -> Result<Model> {
         indices: &indices,
         normals: &column(parts, |vertex| vertex.normal.into()),
         colors: &column(parts, |vertex| vertex.albedo.extend(vertex.fur).into()),
-        joints: &column(parts, |vertex| vertex.influences.map(|(joint, _)| joint)),
-        weights: &column(parts, |vertex| vertex.influences.map(|(_, weight)| weight)),
+        joints: &column(parts, |vertex| std::array::from_fn(|place| vertex.influences.0[place].0)),
+        weights: &column(parts, |vertex| std::array::from_fn(|place| vertex.influences.0[place].1)),
         uvs: &column(having(|part| part.has_uvs), |vertex| vertex.uv.into()),
         combs: &column(having(|part| part.has_combs), |vertex| vertex.comb.into()),
         gloss: &gloss,
     })
+}
+
+fn morphs(parts: &[Part], Targets { names, rest, .. }: Targets) -> Morphs {
+    let (mut deltas, mut first) = (Vec::new(), 0);
+    for part in parts {
+        deltas.extend(part.deltas.iter().map(|delta| Delta { vertex: first + delta.vertex, ..*delta }));
+        first += part.vertices.len() as u32;
+    }
+    let anchors =
+        column(if deltas.is_empty() { &[] } else { parts }, |vertex| (vertex.position, vertex.influences));
+    Morphs { names, rest, deltas, anchors }
+}
+
+fn column<T>(parts: &[Part], field: impl Fn(&part::Vertex) -> T) -> Vec<T> {
+    parts.iter().flat_map(|part| &part.vertices).map(field).collect()
 }
 
 /// Puts the place where an error arose in front of those that it names already.

@@ -1,8 +1,8 @@
 //! The scene's primitives, as triangle lists in their own space.
 
 use glam::{Affine2, Vec2, Vec3};
+use gltf::json;
 use gltf::json::mesh::Semantic;
-use gltf::json::{self, Accessor, Index};
 
 use super::At;
 use super::accessor::index_below;
@@ -11,9 +11,12 @@ use super::fur::{self, Paint};
 use super::hierarchy::Hierarchy;
 use super::material::{Surface, Texture};
 use super::primitive::Primitive;
+use super::targets::Targets;
 use crate::Result;
 use crate::error::{ensure, within_limit};
 use crate::model::mesh::{MAX_TRIANGLES, MAX_VERTICES};
+use crate::model::morph::Delta;
+use crate::model::skeleton::Influences;
 
 /// What a primitive costs before any of its data, in [`Document::spend`]'s numbers.
 const PRIMITIVE_COST: usize = 256;
@@ -25,6 +28,8 @@ pub(super) struct Part {
     pub skin: Option<usize>,
     pub vertices: Vec<Vertex>,
     pub triangles: Vec<[u32; 3]>,
+    /// Their vertices count within the part.
+    pub deltas: Vec<Delta>,
     pub surface: Surface,
     pub paint: Paint,
     /// Whether its node, mesh or material is named for something that grows no fur.
@@ -45,23 +50,28 @@ pub(super) struct Vertex {
     pub comb: Vec3,
     pub albedo: Vec3,
     pub fur: f32,
-    /// Joints and weights, heaviest first. Joints count within the part's skin until the rig is bound.
-    pub influences: [(u16, f32); 4],
+    /// Joints count within the part's skin until the rig is bound.
+    pub influences: Influences,
 }
 
-pub(super) fn read_scene(document: &Document, hierarchy: &Hierarchy) -> Result<Vec<Part>> {
+pub(super) fn read_scene(
+    document: &Document,
+    hierarchy: &Hierarchy,
+    targets: &mut Targets,
+) -> Result<Vec<Part>> {
     let json = &document.json;
     let mut parts = Vec::new();
     let (mut vertices, mut triangles) = (0, 0);
     for node in hierarchy.shown(json)? {
         let Some(index) = json.nodes[node].mesh else { continue };
         let mesh = item(&json.meshes, index, "mesh").at(format_args!("node {node}"))?;
+        targets.add_node(document, node, mesh).at(format_args!("node {node}"))?;
         for (number, primitive) in mesh.primitives.iter().enumerate() {
             let place = format_args!("mesh {index}, primitive {number}");
-            let read = || {
+            let mut read = || {
                 document.spend(PRIMITIVE_COST)?;
                 let Some(primitive) = Primitive::open(document, primitive)? else { return Ok(None) };
-                Reader { document, node, mesh, primitive }.part()
+                Reader { document, node, mesh, primitive }.part(targets)
             };
             let Some(part) = read().at(place)? else {
                 document.warn(format!("{place} has no triangles, and was left out"));
@@ -86,7 +96,7 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn part(&self) -> Result<Option<Part>> {
+    fn part(&self, targets: &mut Targets) -> Result<Option<Part>> {
         let json = &self.document.json;
         let mut vertices = self.shape()?;
         let mut triangles = self.primitive.triangles().at("indices")?;
@@ -108,12 +118,21 @@ impl Reader<'_> {
             [&json.nodes[self.node].name, &self.mesh.name, material.map_or(&None, |found| &found.name)];
         let named_bald = names.into_iter().flatten().any(|name| fur::is_bald_part(name));
         let named_eye = names.into_iter().flatten().any(|name| fur::is_eye(name));
-        let vertices = keep_used(&vertices, &mut triangles);
+        let used = renumber(&mut triangles, vertices.len());
+        let mut vertices: Vec<_> = used.iter().map(|&index| vertices[index]).collect();
+        let deltas = targets.deltas(self.node, &self.primitive, &used)?;
+        for delta in &deltas {
+            let (vertex, weight) =
+                (&mut vertices[delta.vertex as usize], targets.rest[delta.target as usize]);
+            vertex.position += delta.position * weight;
+            vertex.normal += delta.normal * weight;
+        }
         Ok(Some(Part {
             node: self.node,
             skin,
             vertices,
             triangles,
+            deltas,
             surface,
             paint,
             named_bald,
@@ -124,14 +143,9 @@ impl Reader<'_> {
         }))
     }
 
-    /// White, rigid vertices with the default morph weights applied.
+    /// White vertices that no joint moves yet.
     fn shape(&self) -> Result<Vec<Vertex>> {
-        let mut positions = self.primitive.positions.clone();
-        self.morph(&mut positions, |target| target.positions)?;
-        let mut normals = self.primitive.attribute(Semantic::Normals)?.unwrap_or_default();
-        if !normals.is_empty() {
-            self.morph(&mut normals, |target| target.normals)?;
-        }
+        let normals = self.primitive.attribute(Semantic::Normals)?.unwrap_or_default();
         let vertex = |(index, position): (usize, [f32; 3])| Vertex {
             position: position.into(),
             normal: normals.get(index).map_or(Vec3::ZERO, |&normal| normal.into()),
@@ -139,30 +153,9 @@ impl Reader<'_> {
             comb: Vec3::ZERO,
             albedo: Vec3::ONE,
             fur: 1.0,
-            influences: [(0, 1.0), (0, 0.0), (0, 0.0), (0, 0.0)],
+            influences: Influences::default(),
         };
-        Ok(positions.into_iter().enumerate().map(vertex).collect())
-    }
-
-    fn morph(
-        &self,
-        values: &mut [[f32; 3]],
-        offsets_of: impl Fn(&json::mesh::MorphTarget) -> Option<Index<Accessor>>,
-    ) -> Result<()> {
-        let targets = self.primitive.json.targets.as_deref().unwrap_or_default();
-        self.document.spend(targets.len())?;
-        let weights = self.document.json.nodes[self.node].weights.as_ref().or(self.mesh.weights.as_ref());
-        for (number, (target, &weight)) in targets.iter().zip(weights.into_iter().flatten()).enumerate() {
-            let Some(offsets) = offsets_of(target).filter(|_| weight != 0.0) else { continue };
-            let offsets = self
-                .document
-                .read_exactly::<3>(offsets, values.len())
-                .at(format_args!("morph target {number}"))?;
-            for (value, offset) in values.as_flattened_mut().iter_mut().zip(offsets.as_flattened()) {
-                *value += offset * weight;
-            }
-        }
-        Ok(())
+        Ok(self.primitive.positions.iter().copied().enumerate().map(vertex).collect())
     }
 
     /// Reads the set that the base colour texture uses, or else the first, and returns whether there is one.
@@ -197,8 +190,6 @@ impl Reader<'_> {
         };
         let joint_count = item(&json.skins, skin, "skin")?.joints.len();
         ensure!(joint_count > 0, "skin {skin} has no joints");
-        vertices.iter_mut().for_each(|vertex| vertex.influences = Default::default());
-        let mut dropped = false;
         for set in 0.. {
             let Some(joints) = self.primitive.attribute::<4>(Semantic::Joints(set))? else { break };
             let weights = self.primitive.attribute::<4>(Semantic::Weights(set))?.unwrap_or_default();
@@ -206,37 +197,25 @@ impl Reader<'_> {
             for (vertex, (joints, weights)) in vertices.iter_mut().zip(joints.into_iter().zip(weights)) {
                 // Exporters leave anything in the joints that have no weight.
                 for (joint, weight) in joints.into_iter().zip(weights).filter(|&(_, weight)| weight > 0.0) {
-                    dropped |= vertex.influence(index_below(joint, joint_count, "joint")? as u16, weight);
+                    vertex.influences.add(index_below(joint, joint_count, "joint")? as u16, weight);
                 }
             }
         }
-        if dropped {
-            self.document.warn("some vertices follow more than four joints: the heaviest four were kept");
+        if vertices.iter().any(|vertex| vertex.influences.0[4].1 > 0.0) {
+            self.document.warn("some vertices follow more than four joints: the heaviest four are drawn");
         }
         Ok(Some(skin.value()))
     }
 }
 
-impl Vertex {
-    /// Keeps the heaviest four, and returns whether that left one out.
-    fn influence(&mut self, joint: u16, weight: f32) -> bool {
-        let lightest = self.influences[3].1;
-        if weight > lightest {
-            self.influences[3] = (joint, weight);
-            self.influences.sort_by(|a, b| b.1.total_cmp(&a.1));
-        }
-        lightest > 0.0
-    }
-}
-
-/// The vertices that `triangles` use, which are renumbered to match. Primitives often share one long list.
-fn keep_used(vertices: &[Vertex], triangles: &mut [[u32; 3]]) -> Vec<Vertex> {
+/// Lists the vertices that `triangles` use, and numbers them by that list. Primitives often share a longer one.
+fn renumber(triangles: &mut [[u32; 3]], vertex_count: usize) -> Vec<usize> {
     let mut used = Vec::new();
-    let mut renumbered = vec![None; vertices.len()];
+    let mut renumbered = vec![None; vertex_count];
     for corner in triangles.as_flattened_mut() {
         let old = *corner as usize;
         *corner = *renumbered[old].get_or_insert_with(|| {
-            used.push(vertices[old]);
+            used.push(old);
             used.len() as u32 - 1
         });
     }

@@ -7,7 +7,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::{Affine3A, Mat3A};
+use glam::{Affine3A, Mat3A, Vec3};
 use gltf::json;
 
 use super::At;
@@ -43,6 +43,7 @@ struct FileJoint {
 pub(super) fn bind(document: &Document, hierarchy: &Hierarchy, parts: &mut [Part]) -> Result<Rig> {
     let mut groups: BTreeMap<Mover, Vec<&mut Part>> = BTreeMap::new();
     for part in parts {
+        part.vertices.iter_mut().for_each(|vertex| vertex.influences.normalize());
         groups.entry(part.skin.map_or(Mover::Node(part.node), Mover::Skin)).or_default().push(part);
     }
     let mut palette = Vec::new();
@@ -87,7 +88,8 @@ fn read_skin(document: &Document, skin: &json::Skin) -> Result<Vec<FileJoint>> {
 
 fn heaviest_joint(parts: &[&mut Part], joint_count: usize) -> usize {
     let mut totals = vec![0.0; joint_count];
-    for (joint, weight) in parts.iter().flat_map(|part| &part.vertices).flat_map(|vertex| vertex.influences) {
+    for (joint, weight) in parts.iter().flat_map(|part| &part.vertices).flat_map(|vertex| vertex.influences.0)
+    {
         totals[usize::from(joint)] += weight;
     }
     (0..joint_count).max_by(|&a, &b| f32::total_cmp(&totals[a], &totals[b])).unwrap_or(0)
@@ -101,11 +103,18 @@ fn invertible_or_identity(transform: Affine3A) -> Affine3A {
 
 fn bake(part: &mut Part, world_from_mesh: Affine3A, first_joint: u16) {
     let normal_matrix = world_from_mesh.matrix3.inverse().transpose();
+    for delta in &mut part.deltas {
+        delta.position = world_from_mesh.transform_vector3(delta.position);
+        // It shrinks or grows with its normal, which is about to be given unit length.
+        let normal = normal_matrix * part.vertices[delta.vertex as usize].normal;
+        delta.normal =
+            normal_matrix * delta.normal / if normal == Vec3::ZERO { 1.0 } else { normal.length() };
+    }
     for vertex in &mut part.vertices {
         vertex.position = world_from_mesh.transform_point3(vertex.position);
         vertex.normal = (normal_matrix * vertex.normal).normalize_or_zero();
         vertex.comb = (world_from_mesh.matrix3 * vertex.comb).normalize_or_zero() * vertex.comb.length();
-        vertex.influences = vertex.influences.map(|(joint, weight)| (first_joint + joint, weight));
+        vertex.influences.0 = vertex.influences.0.map(|(joint, weight)| (first_joint + joint, weight));
     }
     if world_from_mesh.matrix3.determinant() < 0.0 {
         part.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));

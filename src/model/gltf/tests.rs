@@ -100,14 +100,29 @@ fn strips_and_fans_face_one_way_and_a_mirror_keeps_them_outward() {
 }
 
 #[test]
-fn the_heaviest_four_weights_are_kept_with_a_warning() {
+fn the_heaviest_eight_weights_of_all_sets_are_kept() {
     let mut file = File::arm();
-    file.attribute("WEIGHTS_0", "VEC4", &[0.1, 0.05, 0.15, 0.3].repeat(3));
-    file.attribute("JOINTS_1", "VEC4", &[1.0, 99.0, 0.0, 0.0].repeat(3));
-    file.attribute("WEIGHTS_1", "VEC4", &[0.4, 0.0, 0.0, 0.0].repeat(3));
+    file.attribute("WEIGHTS_0", "VEC4", &[2.0, 0.5, 3.0, 4.0].repeat(3));
+    file.attribute("JOINTS_1", "VEC4", &[1.0, 99.0, 0.0, 1.0].repeat(3));
+    file.attribute("WEIGHTS_1", "VEC4", &[36.0, 0.0, 1.0, 5.0].repeat(3));
+    file.attribute("JOINTS_2", "VEC4", &[0.0; 12]);
+    file.attribute("WEIGHTS_2", "VEC4", &[6.0, 7.0, 0.25, 0.0].repeat(3));
     let scene = scene(&file);
-    assert_eq!(scene.parts[0].vertices[0].influences, [(1, 0.4), (0, 0.3), (0, 0.15), (1, 0.1)]);
+    let kept = scene.parts[0].vertices[0].influences.0.map(|(joint, weight)| (joint, weight * 64.0));
+    assert_eq!(kept, [(1, 36.0), (0, 7.0), (0, 6.0), (1, 5.0), (0, 4.0), (0, 3.0), (1, 2.0), (0, 1.0)]);
     assert!(scene.warnings.iter().any(|warning| warning.contains("more than four")));
+}
+
+#[test]
+fn deltas_are_kept_for_moved_vertices_only_and_turn_with_their_node() {
+    let mut file = File::triangle();
+    file.attribute("NORMAL", "VEC3", &[0.0, 0.0, 1.0].repeat(3));
+    let offsets = file.floats("VEC3", &[0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0]);
+    file.primitive()["targets"] = json!([{}, {"POSITION": offsets, "NORMAL": offsets}]);
+    file.json["nodes"][0] = json!({"mesh": 0, "rotation": [0, 0, 1, 1], "scale": [2, 2, 2]});
+    let [delta] = scene(&file).into_model().unwrap().morphs.deltas[..] else { panic!("not one delta") };
+    assert_eq!((delta.vertex, delta.target), (2, 1));
+    assert!(delta.position.abs_diff_eq(Vec3::Y * 2.0, 1e-5) && delta.normal.abs_diff_eq(Vec3::Y, 1e-5));
 }
 
 #[test]
