@@ -16,7 +16,10 @@ pub use frame::{
     Batch, Budget, Camera, Counters, Culled, DebugView, Edges, Environment, Fragments, GpuTimes, Hooks,
     Lighting, Measure, Method, Overdraw, Pass, PendingCounters, Renderer, Report, Settings, Target, View,
 };
-pub use model::{Bounds, Clip, FurLengthSource, Joint, Level, LoadOptions, Mesh, Model, Morphs, Skeleton};
+pub use model::{
+    Bounds, Clip, FurLengthSource, Joint, Level, LoadOptions, Mesh, Model, Morphs, PartFur, PartInfo,
+    Skeleton,
+};
 pub use {glam, puffin, wgpu};
 
 /// Compiles the code in the other pages.

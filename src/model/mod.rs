@@ -14,7 +14,7 @@ use glam::{Affine3A, Vec3};
 
 pub use bounds::Bounds;
 pub use clip::Clip;
-pub use gltf::{FurLengthSource, LoadOptions};
+pub use gltf::{FurLengthSource, LoadOptions, PartFur, PartInfo};
 pub use lod::Level;
 pub use mesh::Mesh;
 pub(crate) use mesh::{MAX_VERTICES, Vertex};
@@ -32,6 +32,7 @@ pub struct Model {
     skeleton: Skeleton,
     clips: Vec<Clip>,
     morphs: Morphs,
+    parts: Vec<PartInfo>,
     fur_length_source: FurLengthSource,
     warnings: Vec<String>,
 }
@@ -59,6 +60,7 @@ impl Model {
             skeleton: Skeleton::flat(joint_count),
             clips: Vec::new(),
             morphs: Morphs::default(),
+            parts: Vec::new(),
             fur_length_source: FurLengthSource::of(&mesh),
             warnings: Vec::new(),
         })

@@ -1,5 +1,6 @@
 //! Builds small glTF files.
 
+use glam::{Vec3, Vec3Swizzles};
 use serde_json::{Value, json};
 
 pub const TRIANGLE: [f32; 9] = [0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0];
@@ -37,7 +38,7 @@ impl File {
         let mut file = Self::triangle();
         file.push("nodes", json!({"name": "shoulder", "children": [2]}));
         file.push("nodes", json!({"name": "elbow", "translation": [1, 0, 0]}));
-        let binds = [-1.0, 0.0].map(|x| glam::Mat4::from_translation(glam::Vec3::X * x).to_cols_array());
+        let binds = [-1.0, 0.0].map(|x| glam::Mat4::from_translation(Vec3::X * x).to_cols_array());
         let binds = file.floats("MAT4", binds.as_flattened());
         file.push("skins", json!({"joints": [2, 1], "inverseBindMatrices": binds}));
         file.json["nodes"][0]["skin"] = json!(0);
@@ -86,6 +87,27 @@ impl File {
 
     pub fn attribute(&mut self, name: &str, kind: &str, numbers: &[f32]) {
         self.primitive()["attributes"][name] = json!(self.floats(kind, numbers));
+    }
+
+    /// Shows a flat-shaded box with `cuts` × `cuts` quads on each side, and returns its primitive.
+    pub fn add_box(&mut self, name: &str, center: Vec3, size: Vec3, cuts: u16) -> &mut Value {
+        let mut corners = Vec::new();
+        for out in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
+            let (across, up) = (out.yzx().abs(), out.cross(out.yzx().abs()));
+            let along = |step: u16| 2.0 * f32::from(step) / f32::from(cuts) - 1.0;
+            for (x, y) in (0..cuts * cuts).map(|quad| (quad % cuts, quad / cuts)) {
+                let quad = [(x, y), (x + 1, y), (x + 1, y + 1), (x, y), (x + 1, y + 1), (x, y + 1)];
+                corners.extend(
+                    quad.map(|(x, y)| center + (out + across * along(x) + up * along(y)) * size / 2.0),
+                );
+            }
+        }
+        let primitive =
+            json!({"attributes": {"POSITION": self.floats("VEC3", bytemuck::cast_slice(&corners))}});
+        let mesh = self.push("meshes", json!({"name": name, "primitives": [primitive]}));
+        let node = self.push("nodes", json!({"mesh": mesh}));
+        self.json["scenes"][0]["nodes"].as_array_mut().unwrap().push(json!(node));
+        &mut self.json["meshes"][mesh]["primitives"][0]
     }
 
     /// Gives the first primitive a material with this base colour image, and returns the material.

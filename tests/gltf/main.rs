@@ -5,18 +5,25 @@ mod clips;
 #[cfg(all(feature = "draco", feature = "meshopt", feature = "webp"))]
 mod codecs;
 mod file;
+mod fur;
 mod morphs;
 mod shapes;
 mod uris;
 
 use file::File;
 use glam::Vec3;
-use pelage::{Bounds, Error, Model};
+use pelage::{Bounds, Error, LoadOptions, Model};
 
 impl File {
     #[track_caller]
     fn load(&self) -> Model {
         Model::from_gltf(&self.glb()).unwrap()
+    }
+
+    fn load_with(&self, choose: impl FnOnce(&mut LoadOptions)) -> pelage::Result<Model> {
+        let mut options = LoadOptions::default();
+        choose(&mut options);
+        Model::from_gltf_with(&self.glb(), &options)
     }
 
     #[track_caller]

@@ -58,7 +58,7 @@ fn the_caller_can_allow_other_folders_but_never_the_network() {
     fs::write(outer.join("outer.bin"), File::triangle().binary).unwrap();
     let load = |uri: &str| {
         fs::write(&model, naming(uri)).unwrap();
-        Model::load_with(&model, &LoadOptions { outside_files: true })
+        Model::load_with(&model, &LoadOptions { outside_files: true, ..LoadOptions::default() })
     };
     let absolute = outer.join("outer.bin").display().to_string();
     for uri in ["../outer.bin", r"..\outer.bin", &absolute] {

@@ -1,16 +1,20 @@
 //! Bakes base colour, factor and texture, into the vertices.
 
-use glam::{Affine2, Vec3, Vec4};
+use glam::{Affine2, Vec2, Vec3, Vec4};
+use gltf::json::material::AlphaMode;
 use gltf::json::texture::WrappingMode;
 use gltf::json::{self, Index};
 use serde::Deserialize;
 
 use super::container::WEBP;
 use super::document::{Document, item, known};
+use super::images::Image;
 use super::part::Part;
 use super::{At, invalid};
 use crate::Result;
 
+/// A part is masked when more than this share of it is see-through.
+const MASKED_SHARE: f32 = 0.1;
 /// Gloss rises from none at the first roughness to full at the second.
 const GLOSSY_ROUGHNESS: [f32; 2] = [0.5, 0.2];
 
@@ -18,6 +22,7 @@ const GLOSSY_ROUGHNESS: [f32; 2] = [0.5, 0.2];
 #[derive(Clone, Copy)]
 pub(super) struct Surface {
     factor: Vec3,
+    alpha_mode: AlphaMode,
     pub texture: Option<Texture>,
     /// `None` where the material is rough and says nothing of a clear coat, as one left at its defaults is.
     pub gloss: Option<f32>,
@@ -29,13 +34,13 @@ pub(super) struct Texture {
     /// `None` where the only image is in an extension that this build lacks.
     image: Option<Index<json::Image>>,
     pub image_from_uv: Affine2,
-    wrap: [WrappingMode; 2],
+    pub wrap: [WrappingMode; 2],
 }
 
 impl Surface {
     pub fn of(json: &json::Root, material: Option<&json::Material>) -> Result<Self> {
         let Some(material) = material else {
-            return Ok(Self { factor: Vec3::ONE, texture: None, gloss: None });
+            return Ok(Self { factor: Vec3::ONE, alpha_mode: AlphaMode::Opaque, texture: None, gloss: None });
         };
         let metallic = &material.pbr_metallic_roughness;
         let (factor, info) =
@@ -44,7 +49,8 @@ impl Surface {
                 None => (metallic.base_color_factor.0, &metallic.base_color_texture),
             };
         let texture = info.as_ref().map(|info| Texture::of(json, info)).transpose().at("base colour")?;
-        Ok(Self { factor: Vec4::from(factor).truncate(), texture, gloss: gloss(material) })
+        let alpha_mode = known(material.alpha_mode, "alpha mode").unwrap_or(AlphaMode::Opaque);
+        Ok(Self { factor: Vec4::from(factor).truncate(), alpha_mode, texture, gloss: gloss(material) })
     }
 }
 
@@ -89,7 +95,7 @@ fn image_of(texture: &json::Texture) -> Result<Option<Index<json::Image>>> {
     Ok(webp.map(Index::deserialize).transpose().map_err(invalid)?.or(plain))
 }
 
-/// Multiplies each part's vertex colours by its surface.
+/// Multiplies each part's vertex colours by its surface, and finds those that are masked.
 pub(super) fn apply(document: &Document, parts: &mut [Part]) -> Result<()> {
     let image_of = |part: &Part| part.surface.texture.and_then(|texture| texture.image);
     let mut parts: Vec<_> = parts.iter_mut().collect();
@@ -97,7 +103,7 @@ pub(super) fn apply(document: &Document, parts: &mut [Part]) -> Result<()> {
     for group in parts.chunk_by_mut(|a, b| image_of(a) == image_of(b)) {
         let image = image_of(group[0]).map(|index| document.image(index)).transpose()?.flatten();
         for part in group {
-            let Surface { factor, texture, .. } = part.surface;
+            let Surface { factor, alpha_mode, texture, .. } = part.surface;
             if texture.is_some_and(|texture| texture.image.is_none()) {
                 let node = part.node;
                 document.warn(format!("the texture of node {node} has no image that this build can read"));
@@ -108,9 +114,23 @@ pub(super) fn apply(document: &Document, parts: &mut [Part]) -> Result<()> {
                     .map_or(Vec4::ONE, |(texture, image)| image.sample(vertex.uv, texture.wrap, linear));
                 vertex.albedo *= factor * texel.truncate();
             }
+            // A body often shares its mane's material, and Blender says BLEND for painted fur lengths.
+            part.masked = match textured {
+                Some((texture, image)) => alpha_mode != AlphaMode::Opaque && has_holes(part, &texture, image),
+                None => alpha_mode == AlphaMode::Mask,
+            };
         }
     }
     Ok(())
+}
+
+/// Looks at the corners and the middle of each triangle.
+fn has_holes(part: &Part, texture: &Texture, image: &Image) -> bool {
+    let middle =
+        |triangle: &[u32; 3]| triangle.iter().map(|&corner| part.vertices[corner as usize].uv / 3.0).sum();
+    let spots = part.vertices.iter().map(|vertex| vertex.uv).chain(part.triangles.iter().map(middle));
+    let holes = spots.filter(|&uv: &Vec2| image.sample(uv, texture.wrap, |texel| texel).w < 0.5).count();
+    holes as f32 > MASKED_SHARE * (part.vertices.len() + part.triangles.len()) as f32
 }
 
 fn linear(srgb: Vec4) -> Vec4 {

@@ -4,45 +4,49 @@ use glam::{Affine2, Vec2, Vec3};
 use gltf::json;
 use gltf::json::mesh::Semantic;
 
-use super::At;
 use super::accessor::index_below;
 use super::document::{Document, item};
-use super::fur::{self, Paint};
 use super::hierarchy::Hierarchy;
 use super::material::{Surface, Texture};
+use super::names::Names;
+use super::paint::Paint;
 use super::primitive::Primitive;
 use super::targets::Targets;
+use super::{At, FurLengthSource, PartFur};
 use crate::Result;
 use crate::error::{ensure, within_limit};
 use crate::model::mesh::{MAX_TRIANGLES, MAX_VERTICES};
 use crate::model::morph::Delta;
 use crate::model::skeleton::Influences;
 
-/// What a primitive costs before any of its data, in [`Document::spend`]'s numbers.
-const PRIMITIVE_COST: usize = 256;
+const MAX_PARTS: usize = 1 << 16;
 
 /// One primitive, as shown by one node.
 pub(super) struct Part {
     pub node: usize,
     /// `None` for a rigid part.
     pub skin: Option<usize>,
+    pub names: Names,
     pub vertices: Vec<Vertex>,
     pub triangles: Vec<[u32; 3]>,
     /// Their vertices count within the part.
     pub deltas: Vec<Delta>,
     pub surface: Surface,
     pub paint: Paint,
-    /// Whether its node, mesh or material is named for something that grows no fur.
-    pub named_bald: bool,
-    pub named_eye: bool,
-    pub gloss: f32,
     pub has_uvs: bool,
     pub has_combs: bool,
+    /// Whether alpha cuts holes in it.
+    pub masked: bool,
+    pub fur: PartFur,
+    pub gloss: f32,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Vertex {
+    /// At the default morph weights.
     pub position: Vec3,
+    /// Skinned, in the file's world, once the rig is bound.
+    pub rest: Vec3,
     /// Zero where the file has none.
     pub normal: Vec3,
     /// After the base colour texture's transform, which is what brings quantised UVs back to scale.
@@ -54,26 +58,39 @@ pub(super) struct Vertex {
     pub influences: Influences,
 }
 
+impl Part {
+    pub fn rest_triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        self.triangles.iter().map(|triangle| triangle.map(|corner| self.vertices[corner as usize].rest))
+    }
+
+    pub fn rest_area(&self) -> f32 {
+        self.rest_triangles().map(|[a, b, c]| f64::from((b - a).cross(c - a).length())).sum::<f64>() as f32
+            / 2.0
+    }
+}
+
+/// `order` is that of the sources of fur length.
 pub(super) fn read_scene(
     document: &Document,
     hierarchy: &Hierarchy,
+    order: &[FurLengthSource],
     targets: &mut Targets,
 ) -> Result<Vec<Part>> {
     let json = &document.json;
     let mut parts = Vec::new();
-    let (mut vertices, mut triangles) = (0, 0);
+    let (mut primitives, mut vertices, mut triangles) = (0, 0, 0);
     for node in hierarchy.shown(json)? {
         let Some(index) = json.nodes[node].mesh else { continue };
-        let mesh = item(&json.meshes, index, "mesh").at(format_args!("node {node}"))?;
-        targets.add_node(document, node, mesh).at(format_args!("node {node}"))?;
+        let place = format_args!("node {node}");
+        let mesh = item(&json.meshes, index, "mesh").at(place)?;
+        primitives += mesh.primitives.len();
+        within_limit("parts in a model", primitives, MAX_PARTS).at(place)?;
+        targets.add_node(document, node, mesh).at(place)?;
         for (number, primitive) in mesh.primitives.iter().enumerate() {
             let place = format_args!("mesh {index}, primitive {number}");
-            let mut read = || {
-                document.spend(PRIMITIVE_COST)?;
-                let Some(primitive) = Primitive::open(document, primitive)? else { return Ok(None) };
-                Reader { document, node, mesh, primitive }.part(targets)
-            };
-            let Some(part) = read().at(place)? else {
+            let read = |primitive| Reader { document, node, mesh, primitive }.part(order, targets);
+            let part = Primitive::open(document, primitive).and_then(|found| found.map_or(Ok(None), read));
+            let Some(part) = part.at(place)? else {
                 document.warn(format!("{place} has no triangles, and was left out"));
                 continue;
             };
@@ -96,30 +113,31 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn part(&self, targets: &mut Targets) -> Result<Option<Part>> {
+    fn part(&self, order: &[FurLengthSource], targets: &mut Targets) -> Result<Option<Part>> {
         let json = &self.document.json;
-        let mut vertices = self.shape()?;
         let mut triangles = self.primitive.triangles().at("indices")?;
         if triangles.is_empty() {
             return Ok(None);
         }
-
-        let material =
-            self.primitive.json.material.map(|index| item(&json.materials, index, "material")).transpose()?;
+        let material = self.primitive.json.material.map(|index| item(&json.materials, index, "material"));
+        let material = material.transpose()?;
         let mut surface = Surface::of(json, material)?;
+
+        let white = |&position: &[f32; 3]| Vertex {
+            position: position.into(),
+            albedo: Vec3::ONE,
+            ..Vertex::default()
+        };
+        let mut vertices: Vec<_> = self.primitive.positions.iter().map(white).collect();
+        self.fill(Semantic::Normals, &mut vertices, |vertex, xyz| vertex.normal = xyz.into())?;
+        let comb = Semantic::Extras("FUR_COMB".into());
+        let has_combs = self.fill(comb, &mut vertices, |vertex, xyz| vertex.comb = xyz.into())?;
         let has_uvs = self.uvs(&mut surface, &mut vertices)?;
-        let combs = self.primitive.attribute::<3>(Semantic::Extras("FUR_COMB".into()))?;
-        for (vertex, &comb) in vertices.iter_mut().zip(combs.iter().flatten()) {
-            vertex.comb = comb.into();
-        }
         let skin = self.skin(&mut vertices)?;
-        let paint = Paint::apply(self.colors(0)?, self.colors(1)?, &mut vertices);
-        let names =
-            [&json.nodes[self.node].name, &self.mesh.name, material.map_or(&None, |found| &found.name)];
-        let named_bald = names.into_iter().flatten().any(|name| fur::is_bald_part(name));
-        let named_eye = names.into_iter().flatten().any(|name| fur::is_eye(name));
+        let paint = Paint::read(&self.primitive, order, &mut vertices)?;
+
         let used = renumber(&mut triangles, vertices.len());
-        let mut vertices: Vec<_> = used.iter().map(|&index| vertices[index]).collect();
+        vertices = used.iter().map(|&index| vertices[index]).collect();
         let deltas = targets.deltas(self.node, &self.primitive, &used)?;
         for delta in &deltas {
             let (vertex, weight) =
@@ -127,38 +145,37 @@ impl Reader<'_> {
             vertex.position += delta.position * weight;
             vertex.normal += delta.normal * weight;
         }
+        let material = material.and_then(|material| material.name.as_deref());
         Ok(Some(Part {
             node: self.node,
             skin,
+            names: Names::new(json.nodes[self.node].name.as_deref(), self.mesh.name.as_deref(), material),
             vertices,
             triangles,
             deltas,
             surface,
             paint,
-            named_bald,
-            named_eye,
-            gloss: 0.0,
             has_uvs,
-            has_combs: combs.is_some(),
+            has_combs,
+            masked: false,
+            fur: PartFur::BaldUnpainted,
+            gloss: 0.0,
         }))
     }
 
-    /// White vertices that no joint moves yet.
-    fn shape(&self) -> Result<Vec<Vertex>> {
-        let normals = self.primitive.attribute(Semantic::Normals)?.unwrap_or_default();
-        let vertex = |(index, position): (usize, [f32; 3])| Vertex {
-            position: position.into(),
-            normal: normals.get(index).map_or(Vec3::ZERO, |&normal| normal.into()),
-            uv: Vec2::ZERO,
-            comb: Vec3::ZERO,
-            albedo: Vec3::ONE,
-            fur: 1.0,
-            influences: Influences::default(),
-        };
-        Ok(self.primitive.positions.iter().copied().enumerate().map(vertex).collect())
+    /// Hands each vertex its element of an attribute, and returns whether there is one.
+    fn fill<const N: usize>(
+        &self,
+        semantic: Semantic,
+        vertices: &mut [Vertex],
+        set: impl Fn(&mut Vertex, [f32; N]),
+    ) -> Result<bool> {
+        let Some(elements) = self.primitive.attribute(semantic)? else { return Ok(false) };
+        vertices.iter_mut().zip(elements).for_each(|(vertex, element)| set(vertex, element));
+        Ok(true)
     }
 
-    /// Reads the set that the base colour texture uses, or else the first, and returns whether there is one.
+    /// Reads the set that the base colour texture uses, or else the first.
     fn uvs(&self, surface: &mut Surface, vertices: &mut [Vertex]) -> Result<bool> {
         let lacking =
             |texture: &mut Texture| self.primitive.accessor(&Semantic::TexCoords(texture.uv_set)).is_none();
@@ -168,16 +185,9 @@ impl Reader<'_> {
         }
         let (set, image_from_uv) =
             surface.texture.map_or((0, Affine2::IDENTITY), |texture| (texture.uv_set, texture.image_from_uv));
-        let Some(uvs) = self.primitive.attribute(Semantic::TexCoords(set))? else { return Ok(false) };
-        for (vertex, uv) in vertices.iter_mut().zip(uvs) {
-            vertex.uv = image_from_uv.transform_point2(uv.into());
-        }
-        Ok(true)
-    }
-
-    fn colors(&self, set: u32) -> Result<Option<fur::Colors>> {
-        let has_alpha = self.primitive.width(&Semantic::Colors(set))? == Some(4);
-        Ok(self.primitive.padded(Semantic::Colors(set))?.map(|rgba| fur::Colors { set, rgba, has_alpha }))
+        self.fill(Semantic::TexCoords(set), vertices, |vertex, uv| {
+            vertex.uv = image_from_uv.transform_point2(uv.into())
+        })
     }
 
     /// Reads the weights and returns the skin's index. Without both a skin and joints, a part is rigid.

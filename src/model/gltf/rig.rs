@@ -16,10 +16,13 @@ use super::hierarchy::{self, Hierarchy};
 use super::part::Part;
 use crate::Result;
 use crate::error::{ensure, within_limit};
+use crate::model::morph::Delta;
 use crate::model::skeleton::{Binding, Node, Skeleton};
 
 /// Vertices name their joints in 16 bits.
 const MAX_JOINTS: usize = 1 << u16::BITS;
+/// Beyond this, the square of a triangle's area overflows.
+const MAX_COORDINATE: f32 = 1e9;
 
 pub(super) struct Rig {
     pub skeleton: Skeleton,
@@ -42,7 +45,7 @@ struct FileJoint {
 
 pub(super) fn bind(document: &Document, hierarchy: &Hierarchy, parts: &mut [Part]) -> Result<Rig> {
     let mut groups: BTreeMap<Mover, Vec<&mut Part>> = BTreeMap::new();
-    for part in parts {
+    for part in &mut *parts {
         part.vertices.iter_mut().for_each(|vertex| vertex.influences.normalize());
         groups.entry(part.skin.map_or(Mover::Node(part.node), Mover::Skin)).or_default().push(part);
     }
@@ -69,8 +72,28 @@ pub(super) fn bind(document: &Document, hierarchy: &Hierarchy, parts: &mut [Part
         );
     }
     let rig = assemble(&document.json, hierarchy, &palette);
-    ensure!(rig.skeleton.rest().iter().all(Affine3A::is_finite), "the rest pose is not finite");
+    let rest = rig.skeleton.rest();
+    for (joint, matrix) in palette.iter().zip(&rest) {
+        ensure!(matrix.is_finite(), "the rest pose of node {} is not finite", joint.node);
+    }
+    for part in parts {
+        pose_at_rest(part, &rest).at(format_args!("node {}", part.node))?;
+    }
     Ok(rig)
+}
+
+fn pose_at_rest(part: &mut Part, palette: &[Affine3A]) -> Result<()> {
+    let in_reach = |point: Vec3| point.abs().cmple(Vec3::splat(MAX_COORDINATE)).all();
+    for vertex in &mut part.vertices {
+        vertex.rest = vertex.influences.skin(vertex.position, palette);
+        ensure!(
+            in_reach(vertex.position) && in_reach(vertex.rest),
+            "a vertex lies beyond {MAX_COORDINATE:e} units"
+        );
+    }
+    let sound = |delta: &Delta| in_reach(delta.position) && delta.normal.is_finite();
+    ensure!(part.deltas.iter().all(sound), "a morph target moves a vertex beyond {MAX_COORDINATE:e} units");
+    Ok(())
 }
 
 fn read_skin(document: &Document, skin: &json::Skin) -> Result<Vec<FileJoint>> {

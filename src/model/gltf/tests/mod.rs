@@ -1,7 +1,7 @@
 //! What the public API does not show: each vertex's colour, fur length and weights, and the winding.
 
 #[expect(dead_code, reason = "the rest serves the tests of the public API")]
-#[path = "../../../tests/gltf/file.rs"]
+#[path = "../../../../tests/gltf/file.rs"]
 mod file;
 
 use file::{File, TRIANGLE, picture};
@@ -11,18 +11,14 @@ use serde_json::json;
 
 use super::*;
 
+mod lengths;
+
 fn scene(file: &File) -> Scene {
-    Scene::read(&file.glb(), Resolver::new(None, false)).unwrap()
+    Scene::read(&file.glb(), Resolver::new(None, false), &LoadOptions::default()).unwrap()
 }
 
 fn fur_of_each_part(file: &File) -> Vec<f32> {
     scene(file).parts.iter().map(|part| part.vertices[0].fur).collect()
-}
-
-fn add_plain_part(file: &mut File, name: &str) {
-    let mesh = file.push("meshes", json!({"name": name, "primitives": [{"attributes": {"POSITION": 0}}]}));
-    let node = file.push("nodes", json!({"mesh": mesh}));
-    file.json["scenes"][0]["nodes"].as_array_mut().unwrap().push(json!(node));
 }
 
 fn textured(image: &[u8]) -> File {
@@ -54,7 +50,7 @@ fn an_undecodable_texture_is_a_named_warning() {
 fn beside_painted_alpha_unpainted_parts_are_bald() {
     let mut file = File::triangle();
     file.attribute("COLOR_0", "VEC4", &[0.5; 12]);
-    add_plain_part(&mut file, "Sphere");
+    file.add_box("Sphere", Vec3::ZERO, Vec3::ONE, 1);
     assert_eq!(fur_of_each_part(&file), [0.5, 0.0]);
     assert_eq!(scene(&file).fur_length_source, FurLengthSource::Color0Alpha);
     assert!(scene(&file).warnings.is_empty());
@@ -69,16 +65,6 @@ fn paint_is_found_behind_a_white_placeholder() {
     let vertex = scene.parts[0].vertices[0];
     assert_eq!((vertex.albedo, vertex.fur), (Vec3::ONE, 0.25));
     assert_eq!(scene.fur_length_source, FurLengthSource::Color1Alpha);
-}
-
-#[test]
-fn without_paint_names_decide_and_a_warning_says_how_to_export() {
-    let mut file = File::triangle();
-    for name in ["Eye.L", "frontClaws", "TEETH_01", "Eyebrow", "body_no_eyes"] {
-        add_plain_part(&mut file, name);
-    }
-    assert_eq!(fur_of_each_part(&file), [1.0, 0.0, 0.0, 0.0, 1.0, 1.0]);
-    assert!(scene(&file).warnings[0].contains("Blender"));
 }
 
 #[test]
@@ -156,8 +142,9 @@ fn bald_parts_take_gloss_from_a_clear_coat_then_roughness_then_their_name() {
     ] {
         let mut file = File::triangle();
         file.json["meshes"][0]["name"] = json!(name);
+        file.add_box("Trunk", Vec3::ZERO, Vec3::ONE, 1);
         file.primitive()["material"] = json!(file.push("materials", material));
-        assert!((file_vertices(&file)[0].gloss - gloss).abs() < 1e-5, "{name} {gloss}");
+        assert!((scene(&file).parts[0].gloss - gloss).abs() < 1e-5, "{name} {gloss}");
     }
 }
 

@@ -1,0 +1,123 @@
+//! Takes a file through each stage of loading, and joins its parts into one model.
+
+use glam::{Affine3A, Vec3};
+
+use super::document::Document;
+use super::hierarchy::Hierarchy;
+use super::part::{self, Part, Vertex};
+use super::targets::Targets;
+use super::uri::Resolver;
+use super::{At, FurLengthSource, LoadOptions, PartFur, PartInfo, animation, fur, material, rig};
+use crate::Result;
+use crate::error::ensure;
+use crate::model::morph::Delta;
+use crate::model::{Bounds, Clip, Mesh, Model, Morphs, Skeleton};
+
+/// All that is taken from a file, before its parts become one mesh.
+pub(super) struct Scene {
+    pub parts: Vec<Part>,
+    skeleton: Skeleton,
+    clips: Vec<Clip>,
+    targets: Targets,
+    pub fur_length_source: FurLengthSource,
+    pub warnings: Vec<String>,
+}
+
+impl Scene {
+    pub fn read(bytes: &[u8], resolver: Resolver, options: &LoadOptions) -> Result<Self> {
+        let document = Document::parse(bytes, resolver)?;
+        let hierarchy = Hierarchy::read(&document.json).at("nodes")?;
+        let (order, mut targets) = (options.order(), Targets::default());
+        let mut parts = part::read_scene(&document, &hierarchy, &order, &mut targets)?;
+        material::apply(&document, &mut parts)?;
+        let mut rig = rig::bind(&document, &hierarchy, &mut parts)?;
+        let clips = animation::read_clips(&document, &rig.slots, &targets)?;
+        fur::settle(&document, options, &mut parts)?;
+        if let Some(height) = options.height {
+            rig.skeleton.place(standing(&parts, height)?);
+        }
+        // Last, so that a part is the same whichever others are loaded with it.
+        select(&document, options, &mut parts)?;
+        let in_use = |&source: &_| parts.iter().any(|part| part.fur == PartFur::Grown(source));
+        let fur_length_source = order.into_iter().find(in_use).unwrap_or(FurLengthSource::Uniform);
+        let warnings = document.into_warnings();
+        Ok(Self { parts, skeleton: rig.skeleton, clips, targets, fur_length_source, warnings })
+    }
+
+    pub fn into_model(self) -> Result<Model> {
+        let Self { parts, skeleton, clips, targets, fur_length_source, warnings } = self;
+        let model = flatten(&parts, skeleton.model_from_file())?;
+        let morphs = morphs(&parts, targets);
+        let describe = |Part { names, triangles, fur, .. }| PartInfo {
+            name: names.shown,
+            material: names.material,
+            triangles: triangles.len(),
+            fur,
+        };
+        let parts = parts.into_iter().map(describe).collect();
+        Ok(Model { skeleton, clips, morphs, parts, fur_length_source, warnings, ..model })
+    }
+}
+
+/// The placement that makes the rest pose `height` tall, with its feet on y = 0.
+fn standing(parts: &[Part], height: f32) -> Result<Affine3A> {
+    let bounds = Bounds::around(column(parts, |vertex| vertex.rest));
+    let scale = height / bounds.size().y;
+    ensure!(
+        scale > 0.0 && scale.is_normal(),
+        "a model {} tall cannot be scaled to {height}",
+        bounds.size().y
+    );
+    Ok(Affine3A::from_scale(Vec3::splat(scale)) * Affine3A::from_translation(Vec3::NEG_Y * bounds.min.y))
+}
+
+fn select(document: &Document, options: &LoadOptions, parts: &mut Vec<Part>) -> Result<()> {
+    let LoadOptions { bald, furry, only, without, .. } = options;
+    for name in [bald, furry, only, without].into_iter().flatten() {
+        if !parts.iter().any(|part| part.names.is_among(std::slice::from_ref(name))) {
+            document.warn(format!("no node, mesh or material is named {name:?}"));
+        }
+    }
+    parts.retain(|part| (only.is_empty() || part.names.is_among(only)) && !part.names.is_among(without));
+    ensure!(!parts.is_empty(), "no part is left with only {only:?} and without {without:?}");
+    Ok(())
+}
+
+/// The source vertices are those of each part in turn.
+fn flatten(parts: &[Part], model_from_file: Affine3A) -> Result<Model> {
+    let corners = |(part, first): (&Part, u32)| -> Vec<_> {
+        part.triangles.as_flattened().iter().map(|index| first + index).collect()
+    };
+    let having = |has: fn(&Part) -> bool| if parts.iter().any(has) { parts } else { &[] };
+    let gloss: Vec<_> = parts.iter().flat_map(|part| part.vertices.iter().map(|_| part.gloss)).collect();
+    Model::from_mesh(Mesh {
+        positions: &column(parts, |vertex| model_from_file.transform_point3(vertex.position).into()),
+        indices: &with_first_vertices(parts).flat_map(corners).collect::<Vec<_>>(),
+        normals: &column(parts, |vertex| vertex.normal.into()),
+        colors: &column(parts, |vertex| vertex.albedo.extend(vertex.fur).into()),
+        uvs: &column(having(|part| part.has_uvs), |vertex| vertex.uv.into()),
+        combs: &column(having(|part| part.has_combs), |vertex| vertex.comb.into()),
+        gloss: &gloss,
+        joints: &column(parts, |vertex| std::array::from_fn(|place| vertex.influences.0[place].0)),
+        weights: &column(parts, |vertex| std::array::from_fn(|place| vertex.influences.0[place].1)),
+    })
+}
+
+fn morphs(parts: &[Part], Targets { names, rest, .. }: Targets) -> Morphs {
+    let mut deltas = Vec::with_capacity(parts.iter().map(|part| part.deltas.len()).sum());
+    for (part, first) in with_first_vertices(parts) {
+        deltas.extend(part.deltas.iter().map(|delta| Delta { vertex: first + delta.vertex, ..*delta }));
+    }
+    let anchored = if deltas.is_empty() { &[] } else { parts };
+    Morphs { names, rest, deltas, anchors: column(anchored, |vertex| (vertex.position, vertex.influences)) }
+}
+
+fn with_first_vertices(parts: &[Part]) -> impl Iterator<Item = (&Part, u32)> {
+    parts
+        .iter()
+        .scan(0, |next, part| Some((part, std::mem::replace(next, *next + part.vertices.len() as u32))))
+}
+
+fn column<T>(parts: &[Part], field: impl Fn(&Vertex) -> T) -> Vec<T> {
+    parts.iter().flat_map(|part| &part.vertices).map(field).collect()
+}
