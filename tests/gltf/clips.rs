@@ -91,3 +91,13 @@ fn channels_without_a_node_or_without_targets_are_ignored() {
     assert!(model.morphs().sample(&model.clips()[0], 1.0).is_empty());
     assert_eq!(model.skeleton().sample(&model.clips()[1], 1.0), model.skeleton().rest());
 }
+
+#[test]
+fn a_clip_that_starts_late_holds_its_first_key_until_then() {
+    let mut file = File::triangle();
+    file.animate(0, "translation", "LINEAR", &SLIDE);
+    file.json["animations"][0]["samplers"][0]["input"] = json!(file.floats("SCALAR", &[3.0, 5.0]));
+    let model = file.load();
+    let x = |time| model.bounds(&model.skeleton().sample(&model.clips()[0], time)).unwrap().min.x;
+    assert_eq!([1.0, 3.5].map(x), [0.0, 1.0]);
+}

@@ -2,11 +2,13 @@
 
 mod bad_input;
 mod clips;
-#[cfg(all(feature = "draco", feature = "meshopt", feature = "webp"))]
+#[cfg(all(feature = "draco", feature = "meshopt"))]
 mod codecs;
 mod file;
 mod fur;
+mod limits;
 mod morphs;
+mod mutations;
 mod shapes;
 mod uris;
 

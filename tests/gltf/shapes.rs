@@ -81,3 +81,49 @@ fn a_part_at_zero_scale_keeps_its_shape_for_the_clip_that_shows_it() {
     let model = file.load();
     assert_near(model.bounds(&model.skeleton().sample(&model.clips()[0], 0.0)).unwrap().max, [2.0, 2.0, 0.0]);
 }
+
+#[test]
+fn stored_positions_are_the_same_metres_whatever_the_files_units() {
+    // Strands are spaced on stored positions, which an identity palette shows.
+    for (stored, scale) in [(1.0, 1.0), (500.0, 1.0), (16384.0, 1e-4)] {
+        let mut file = File::arm();
+        file.attribute("POSITION", "VEC3", &TRIANGLE.map(|number| number * stored));
+        file.json["nodes"][1]["scale"] = json!(([scale; 3]));
+        let model = file.load().with_height(0.6).unwrap();
+        assert_near(model.bounds(&[Affine3A::IDENTITY; 2]).unwrap().max, [0.6, 0.6, 0.0]);
+    }
+}
+
+#[test]
+fn byte_weights_in_a_second_set_deform() {
+    let mut file = File::arm();
+    for (set, joint, weight) in [(0, 0, 51), (1, 1, 204)] {
+        let [joints, weights] =
+            [joint, weight].map(|first| file.accessor("VEC4", 5121, 3, &[first, 0, 0, 0].repeat(3)));
+        file.json["accessors"][weights]["normalized"] = json!(true);
+        file.primitive()["attributes"][format!("JOINTS_{set}")] = json!(joints);
+        file.primitive()["attributes"][format!("WEIGHTS_{set}")] = json!(weights);
+    }
+    file.json["nodes"][2]["translation"] = json!([1, 0, 10]);
+    assert_near(file.rest_bounds().max, [1.0, 1.0, 2.0]);
+}
+
+#[test]
+fn joints_past_256_deform() {
+    let mut file = File::arm();
+    let joints: Vec<_> = (0..300).map(|z| file.push("nodes", json!({"translation": [0, 0, z]}))).collect();
+    file.json["skins"][0] = json!({"joints": joints});
+    let joints = file.accessor("VEC4", 5123, 3, bytemuck::cast_slice(&[299_u16, 0, 0, 0].repeat(3)));
+    file.primitive()["attributes"]["JOINTS_0"] = json!(joints);
+    assert_near(file.rest_bounds().max, [1.0, 1.0, 299.0]);
+}
+
+#[test]
+fn joints_without_a_skin_and_a_skin_without_joints_follow_their_node() {
+    for (object, key) in [("/nodes/0", "skin"), ("/meshes/0/primitives/0/attributes", "JOINTS_0")] {
+        let mut file = File::arm();
+        file.json.pointer_mut(object).unwrap().as_object_mut().unwrap().remove(key);
+        file.json["nodes"][0]["translation"] = json!([0, 0, 7]);
+        assert_near(file.rest_bounds().max, [1.0, 1.0, 7.0]);
+    }
+}

@@ -51,13 +51,14 @@ pub(super) fn bind(document: &Document, hierarchy: &Hierarchy, parts: &mut [Part
     }
     let mut palette = Vec::new();
     for (mover, mut parts) in groups {
-        let joints = match mover {
-            Mover::Skin(skin) => {
-                read_skin(document, &document.json.skins[skin]).at(format_args!("skin {skin}"))?
+        let (joints, place) = match mover {
+            Mover::Skin(skin) => (read_skin(document, &document.json.skins[skin]), format!("skin {skin}")),
+            Mover::Node(node) => {
+                (Ok(vec![FileJoint { node, inverse_bind: Affine3A::IDENTITY }]), format!("node {node}"))
             }
-            Mover::Node(node) => vec![FileJoint { node, inverse_bind: Affine3A::IDENTITY }],
         };
-        within_limit("joints in a model", palette.len() + joints.len(), MAX_JOINTS)?;
+        let joints = joints.at(&place)?;
+        within_limit("joints in a model", palette.len() + joints.len(), MAX_JOINTS).at(place)?;
         let main = &joints[heaviest_joint(&parts, joints.len())];
         let world_from_mesh =
             invertible_or_identity(hierarchy.world_from_node[main.node] * main.inverse_bind);
@@ -98,6 +99,7 @@ fn pose_at_rest(part: &mut Part, palette: &[Affine3A]) -> Result<()> {
 
 fn read_skin(document: &Document, skin: &json::Skin) -> Result<Vec<FileJoint>> {
     let count = skin.joints.len();
+    within_limit("joints in a skin", count, MAX_JOINTS)?;
     let matrices = match skin.inverse_bind_matrices {
         Some(accessor) => document.read(accessor)?.iter().map(hierarchy::affine).collect(),
         None => vec![Affine3A::IDENTITY; count],

@@ -157,3 +157,17 @@ fn a_webp_texture_colours_the_vertices() {
     file.json["extensionsRequired"] = json!(["EXT_texture_webp"]);
     assert_eq!(scene(&file).parts[0].vertices[0].albedo, Vec3::X);
 }
+
+#[test]
+fn a_negatively_scaled_skin_is_the_mirror_image() {
+    let mut file = File::arm();
+    file.attribute("NORMAL", "VEC3", &[0.6, 0.0, 0.8].repeat(3));
+    let original = scene(&file).parts.remove(0);
+    file.json["nodes"][1]["scale"] = json!([-1, 1, 1]);
+    let mirrored = scene(&file).parts.remove(0);
+    let flip = Vec3::new(-1.0, 1.0, 1.0);
+    for (a, b) in original.vertices.iter().zip(&mirrored.vertices) {
+        assert_eq!((a.rest * flip, a.normal * flip), (b.rest, b.normal));
+    }
+    assert_eq!((original.triangles[0], mirrored.triangles[0]), ([0, 1, 2], [0, 2, 1]));
+}
