@@ -41,6 +41,17 @@ fn counts_in_a_mesh() {
 }
 
 #[test]
+fn a_mesh_collapsed_to_a_point() {
+    let mut file = File::triangle();
+    file.primitive()["attributes"]["POSITION"] = json!(zeros(&mut file, "VEC3", 300_000));
+    assert_over_limit(&file, "node 0", "triangles that share a point");
+
+    let mut file = File::triangle();
+    file.primitive()["indices"] = json!(zeros(&mut file, "SCALAR", 300_000));
+    assert_faulty(&file, "the scene has no triangles");
+}
+
+#[test]
 fn joints() {
     let mut file = File::arm();
     file.json["skins"][0] = json!({"joints": repeat(&json!(1), 65_537)});

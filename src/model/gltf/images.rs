@@ -64,7 +64,8 @@ impl Decoder {
         let (width, height) = decoder.dimensions();
         ensure!(width > 0 && height > 0, "it is empty");
         within_limit("pixels along a side", width.max(height) as usize, MAX_SIDE)?;
-        let decoded = decoder.total_bytes().try_into().unwrap_or(usize::MAX);
+        // At least four bytes a pixel, since a progressive JPEG needs several more while it is decoded.
+        let decoded = decoder.total_bytes().max(4 * u64::from(width * height)) as usize;
         within_limit("bytes in a decoded image", decoded, MAX_BYTES)?;
         self.spend(decoded)?;
         DynamicImage::from_decoder(decoder).map(Image).map_err(invalid)

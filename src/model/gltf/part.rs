@@ -116,6 +116,8 @@ impl Reader<'_> {
     fn part(&self, order: &[FurLengthSource], targets: &mut Targets) -> Result<Option<Part>> {
         let json = &self.document.json;
         let mut triangles = self.primitive.triangles().at("indices")?;
+        // Strips are joined by triangles that repeat a corner.
+        triangles.retain(|[a, b, c]| a != b && b != c && c != a);
         if triangles.is_empty() {
             return Ok(None);
         }

@@ -1,5 +1,6 @@
 //! Takes a file through each stage of loading, and joins its parts into one model.
 
+use foldhash::HashMap;
 use glam::{Affine3A, Vec3};
 
 use super::document::Document;
@@ -9,9 +10,12 @@ use super::targets::Targets;
 use super::uri::Resolver;
 use super::{At, FurLengthSource, LoadOptions, PartFur, PartInfo, animation, fur, material, rig};
 use crate::Result;
-use crate::error::ensure;
+use crate::error::{ensure, within_limit};
 use crate::model::morph::Delta;
 use crate::model::{Bounds, Clip, Mesh, Model, Morphs, Skeleton};
+
+/// Of triangles that share a point. A smooth mesh has about eight for each triangle, and a fan of 11,000 fits.
+const MAX_PAIRS: usize = 1 << 26;
 
 /// All that is taken from a file, before its parts become one mesh.
 pub(super) struct Scene {
@@ -31,6 +35,7 @@ impl Scene {
         let mut parts = part::read_scene(&document, &hierarchy, &order, &mut targets)?;
         material::apply(&document, &mut parts)?;
         let mut rig = rig::bind(&document, &hierarchy, &mut parts)?;
+        check_crowding(&parts)?;
         let clips = animation::read_clips(&document, &rig.slots, &targets)?;
         fur::settle(&document, options, &mut parts)?;
         if let Some(height) = options.height {
@@ -57,6 +62,24 @@ impl Scene {
         let parts = parts.into_iter().map(describe).collect();
         Ok(Model { skeleton, clips, morphs, parts, fur_length_source, warnings, ..model })
     }
+}
+
+/// Building the levels takes time for each pair of triangles at a point, so a mesh that is collapsed or
+/// repeated in place could take hours.
+fn check_crowding(parts: &[Part]) -> Result<()> {
+    let (mut counts, mut pairs) = (HashMap::<_, usize>::default(), 0_usize);
+    for part in parts {
+        for &corner in part.triangles.as_flattened() {
+            // Adding zero turns -0 into 0.
+            let point = (part.vertices[corner as usize].position + 0.0).to_array().map(f32::to_bits);
+            let count = counts.entry(point).or_default();
+            pairs = pairs.saturating_add(*count);
+            *count += 1;
+        }
+        within_limit("pairs of triangles that share a point", pairs, MAX_PAIRS)
+            .at(format_args!("node {}", part.node))?;
+    }
+    Ok(())
 }
 
 /// The placement that makes the rest pose `height` tall, with its feet on y = 0.
