@@ -16,8 +16,8 @@ const VOXELS_PER_SIZE: f32 = 96.0;
 const CELLS_PER_SIZE: f32 = 32.0;
 /// A part this thick, in sizes, has the coat's full length.
 const FULL_THICKNESS: f32 = 0.16;
-/// The share of the coat's length on the thinnest parts.
-const SHORTEST: f32 = 0.2;
+/// The share of the coat's height that shows on the thinnest parts.
+const SHORTEST: f32 = 0.1;
 /// About seven for each voxel of skin, so that few walks slip through a gap.
 const SAMPLES: usize = 1 << 16;
 const SAMPLES_PER_WALK: usize = 8;
@@ -73,7 +73,9 @@ impl LengthField {
     pub fn at(&self, position: Vec3) -> f32 {
         let share = |(point, weight)| self.sums.get(&point).map_or(Vec2::ZERO, |&sums| sums * weight);
         let sums: Vec2 = self.around(position).map(share).sum();
-        if sums.y > 0.0 { (sums.x / sums.y).max(SHORTEST) } else { SHORTEST }
+        let shown = if sums.y > 0.0 { sums.x / sums.y } else { 0.0 };
+        // Short fur is cropped as well as scaled, so what shows is about the square of its length.
+        shown.max(SHORTEST).sqrt()
     }
 
     fn add(&mut self, position: Vec3, length: f32, weight: f32) {

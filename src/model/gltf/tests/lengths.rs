@@ -12,10 +12,10 @@ fn beast(cuts: u16) -> File {
     file
 }
 
-/// At the vertex nearest to a point of the rest pose.
+/// The share of the coat that shows, at the vertex nearest to a point of the rest pose.
 fn length_at(scene: &Scene, point: Vec3) -> f32 {
     let vertices = scene.parts.iter().flat_map(|part| &part.vertices);
-    vertices.min_by(|a, b| a.rest.distance(point).total_cmp(&b.rest.distance(point))).unwrap().fur
+    vertices.min_by(|a, b| a.rest.distance(point).total_cmp(&b.rest.distance(point))).unwrap().fur.powi(2)
 }
 
 const FLANK: Vec3 = Vec3::new(0.25, 0.0, 0.0);
