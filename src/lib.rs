@@ -25,5 +25,6 @@ pub use {glam, puffin, wgpu};
 /// Compiles the code in the other pages.
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/models.md")]
 #[doc = include_str!("../docs/profiling.md")]
 struct Manual;
