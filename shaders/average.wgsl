@@ -1,7 +1,7 @@
 // The coat where its strands and clumps are too small to see: its average, and a grain in their place.
 
-// The mean of `Hit::outward` for a ray that comes from the side.
-const NEAR_SIDE = 0.6;
+// A strand leans more towards its tip. Its slope is taken about where rays meet it.
+const USUAL_HEIGHT = 0.7;
 
 // The whole coat along one ray, on average.
 struct Average {
@@ -13,10 +13,10 @@ struct Average {
 }
 
 fn average(ray: Ray) -> Average {
-    let back = (follow(ray, ray.height + 0.2).xyz - ray.root) / 0.2;
+    let back = ray.ahead * (way_to(ray, ray.height + 0.2) * shrink_of(ray) / 0.2) - ray.lean * (2.0 * USUAL_HEIGHT * ray.tip);
     let slope = length(back);
     let height = expect(ray.cones, ray.tip, 0.0, slope * ray.tip, 1.0).height;
-    let outward = back * (NEAR_SIDE * f32(ray.coat.clump_strands > 0.0) / (slope + 1.0));
+    let outward = back * (ray.near_side / (slope + 1.0));
     // Hits scatter in proportion to their depth, and a pixel averages more of them the wider it is.
     let share = sqrt(0.08 + 0.13 / max(ray.pixel * ray.pixel, 0.6));
     let scatter = min(0.42 * (min(ray.tip, ray.cones.apex) - height), 0.24);

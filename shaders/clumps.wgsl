@@ -1,20 +1,22 @@
-// What a stretch of a view ray meets among clumps. Every sample names a clump. The ray's way through its cone
-// follows from geometry, and what it meets there from the average, streaked by the strand at which it goes in.
+// What a stretch of a view ray meets among clumps. Every sample names a clump, and the ray's way through its cone
+// follows from geometry. That way is then a short path of its own, among the clump's strands.
 
-// Clumps are wider than their cells' strands, and take this many times the samples; and these many more for
-// each unit of height, and for each turn of a curl of unit radius.
-const CLUMP_CARE = 1.2;
+// Samples for each unit of height, on top of those for the cells crossed; and more for each turn of a unit curl.
 const CLUMP_STEPS = 2.0;
-const CURL_STEPS = 12.0;
+const CURL_STEPS = 10.0;
 // How far into the next stride a sample's clump is followed.
 const CLUMP_REACH = 1.2;
-const EDGE = 0.6;
-const BUNDLE_STEP = 0.9;
-const OUTAT = 0.4;
-const SPILL = 0.2;
-const DENSE = 0.5;
+// Strands stand out of a clump's cone by this many of their cells.
+const SPILL = 0.25;
+// Samples in one clump, and the cells between them.
 const BUNDLE_SAMPLES = 3.0;
+const BUNDLE_STEP = 0.9;
+// A clump's strands give way to their average between these pixel widths, in their cells.
 const BUNDLE_FADE = vec2f(1.2, 2.4);
+// The share of the strands on its way that a ray can meet: neighbours overlap, and shells step over some.
+const BUNDLE_SHARE = 0.5;
+// What is left of a pixel after this much lies deep and dark, and the average will do for it.
+const CLUMPS_OPAQUE = 0.85;
 
 // A ray's way through a cone, in strides.
 struct Crossing {
@@ -60,8 +62,8 @@ fn cross_clump(ray: Ray, pixel: f32, clump: Clump, entry: vec4f, exit: vec4f) ->
     let front = add(Hit(), march_strands(ray, field, Path(samples * f32(visibility > 0.0), start, way * (seen / max(samples, 1.0)), vec4f())), visibility);
     let rest = 1.0 - seen * visibility;
     let cones = Cones(field.thickness * sqrt(1.0 - coat.thinning), 1.0);
-    let hit = over(front, expect(cones, start.w + way.w * (1.0 - rest), start.w + way.w, DENSE * rest * min(cells, 1.6 * rim), 0.0));
-    let outward = mix(entry.xyz, exit.xyz, OUTAT) / (squeeze * CLUMP_RADIUS);
+    let hit = over(front, expect(cones, start.w + way.w * (1.0 - rest), start.w + way.w, BUNDLE_SHARE * rest * min(cells, 1.6 * rim), 0.0));
+    let outward = mix(entry.xyz, exit.xyz, 0.4) / (squeeze * CLUMP_RADIUS);
     let within = inverseSqrt(max(dot(outward, outward), 1.0));
     return Hit(hit.cover, hit.height * clump.cell.tip, hit.tone + hit.cover * clump_tone(coat, clump), outward * (hit.cover * within));
 }
@@ -76,7 +78,7 @@ fn march_clumps(ray: Ray, pixel: f32, path: Path) -> Hit {
     var reached = 0.0;
     // The last clump seen, and the cover of its guard hair.
     var last = vec4f();
-    for (var done = 0.0; done < path.samples && hit.cover < OPAQUE; done += 1.0) {
+    for (var done = 0.0; done < path.samples && hit.cover < select(CLUMPS_OPAQUE, OPAQUE, ray.skims); done += 1.0) {
         straight += advance;
         advance += path.turn;
         let stride = vec4f(uncurled(coat, straight.xyz, ray.up, straight.w), straight.w) - point;
@@ -87,7 +89,7 @@ fn march_clumps(ray: Ray, pixel: f32, path: Path) -> Hit {
         let radius = clump_radius(coat, clump, point.w);
         let growth = clump_radius(coat, clump, point.w + stride.w) - radius;
         let farthest = min(path.samples - done, CLUMP_REACH);
-        let edge = max(pixel, EDGE / coat.clump_strands);
+        let edge = max(pixel, 2.0 * SPILL / coat.clump_strands);
         let way = cross_cone(aside.xyz, across.xyz, radius + 0.5 * edge, growth, min(reached, farthest), farthest);
         if way.radius > way.miss && point.w + way.exit * min(stride.w, 0.0) < clump.cell.tip {
             let strands = cross_clump(ray, pixel, clump, aside + way.entry * across, aside + way.exit * across);

@@ -9,11 +9,13 @@ struct Cones {
     apex: f32,
 }
 
-// The cones that `measure` found for a coat, and the version of the coat that it looked at.
+// What `measure` found for a coat, and the version of the coat that it looked at.
 struct Profile {
     thickness: f32,
     apex: f32,
-    @size(8) stamp: u32,
+    // The mean of `Hit::outward`, towards a ray that comes from the side.
+    near_side: f32,
+    stamp: u32,
 }
 
 @group(0) @binding(21) var<uniform> profiles: array<Profile, MAX_COATS>;

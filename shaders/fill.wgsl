@@ -4,8 +4,9 @@
 const FIN_DENSITY = 1.8;
 // Between these covers, a fin's samples move from the middle of the ray's way to the front.
 const FIN_DENSE = vec2f(0.4, 0.95);
-// The share of the skin's turn that a hit's light follows.
+// For any but a plain coat, the cones are only a likeness, and the search goes this much of the way to all heights.
 const LOOSE = 0.7;
+// The share of the skin's turn that a hit's light follows.
 const TURN = 0.7;
 
 fn strand_visibility(ray: Ray) -> f32 {
@@ -42,17 +43,17 @@ fn fill_coat(shell: Shell) -> Fragment {
         var highest = ray.cones.apex - 0.22 * solid;
         var lowest = ray.cones.apex - solid;
         if KIND >= STYLED && ray.coat.kind != PLAIN {
-            // The cones are only a likeness.
             let doubt = select(LOOSE, 1.0, ray.coat.kind == MAPPED);
             highest = min(mix(highest, 1.0, doubt), mean.hit.height + 0.5 * span);
             lowest *= 1.0 - doubt;
         }
-        let start = follow(ray, clamp(highest, 0.3 * ray.tip, ray.tip));
-        let end = follow(ray, max(max(lowest, 0.0), start.w - span));
+        let top = clamp(highest, 0.3 * ray.tip, ray.tip);
+        let ways = vec2f(way_to(ray, top), way_to(ray, max(max(lowest, 0.0), top - span)));
+        let end = point_along(ray, ways.y);
+        let strands = march(ray, point_along(ray, ways.x), point_along(ray, 0.5 * (ways.x + ways.y)), end);
         var under = expect(ray.cones, end.w, 0.0, mean.slope * end.w, 0.0);
         under.cover = 1.0;
-        // The midpoint of the way, not of the heights, keeps the strides even where the ray levels out.
-        hit = blend(hit, over(march(ray, start, follow(ray, mix(start.w, end.w, 0.55)), end), under), visibility);
+        hit = blend(hit, over(strands, under), visibility);
     }
     hit = add(hit, mean.spread, grain(ray.root, ray.pixel) * sqrt(1.0 - visibility * visibility));
     return finish(fill_of(shell, lit_ahead(shell, ray, hit), 1.0));
@@ -70,17 +71,17 @@ fn fill_gap(shell: Shell) -> Fragment {
     let first = way_to(ray, top);
     let deepest = select(way_to(ray, shell.extra.x / ray.kept), ray.facing / curl_of(ray), is_fin);
     let bottom = point_along(ray, deepest);
-    let length = (deepest - first) * select(1.0, 2.0, is_fin);
+    let stretch = (deepest - first) * select(1.0, 2.0, is_fin);
     let cells = distance(point_along(ray, first).xyz, bottom.xyz) * select(1.0, FIN_DENSITY, is_fin);
     var hit = expect(ray.cones, top, bottom.w, cells * raggedness(ray, bottom.xyz), 0.0);
 
     let visibility = strand_visibility(ray);
     if visibility > 0.0 {
         let dense = select(0.0, smoothstep(FIN_DENSE.x, FIN_DENSE.y, hit.cover), is_fin);
-        let window = select(length, min(length, f32(view.samples) * CELLS_PER_SAMPLE / shrink_of(ray)), is_fin);
-        let center = max(mix(first + 0.5 * length, way_to(ray, mean_of(hit).height), dense), first + 0.5 * window);
+        let window = select(stretch, min(stretch, f32(view.samples) * CELLS_PER_SAMPLE / shrink_of(ray)), is_fin);
+        let center = max(mix(first + 0.5 * stretch, way_to(ray, mean_of(hit).height), dense), first + 0.5 * window);
         let strands = march(ray, point_along(ray, center - 0.5 * window), point_along(ray, center), point_along(ray, center + 0.5 * window));
-        hit = blend(hit, over(strands, add(Hit(), hit, dense * (1.0 - window / max(length, 1e-6)))), visibility);
+        hit = blend(hit, over(strands, add(Hit(), hit, dense * (1.0 - window / max(stretch, 1e-6)))), visibility);
     }
     return finish(fill_of(shell, lit_ahead(shell, ray, mean_of(hit)), hit.cover * saturate(shell.extra.y) * shell.extra.z));
 }

@@ -33,9 +33,9 @@ fn covered_samples(fill: Fill) -> u32 {
     return (turned | (turned >> SAMPLES)) & ((1u << SAMPLES) - 1);
 }
 
-// The outer shells that grazing adds at a vertex.
+// The layers that grazing adds at a vertex: its outer shells, and the fin along the outline.
 fn boost(site: Site) -> f32 {
-    var shells = 0.0;
+    var shells = site.stack.presence * f32(abs(contour(site.tuft, site.stack)) < 0.5 * GRAZING && site.stack.bulge > ROUND);
     for (var shell = 1.0; shell <= ceil(site.stack.shells); shell += 1.0) {
         shells += saturate(need(site.stack, shell, facing(site.tuft, site.stack)));
     }

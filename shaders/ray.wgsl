@@ -10,6 +10,7 @@ struct Ray {
     // The coat here, after its maps, with the height that it is cropped at and the share of its length that is left.
     coat: Coat,
     cones: Cones,
+    near_side: f32,
     tip: f32,
     kept: f32,
     // How far its clumps have formed.
@@ -96,6 +97,7 @@ fn ray_through(shell: Shell) -> Ray {
         ray.coat.curl *= ray.fullness;
     }
     ray.cones = cones_of(ray.coat, coat_index(shell));
+    ray.near_side = profiles[coat_index(shell)].near_side * f32(ray.coat.clump_strands > 0.0);
     return ray;
 }
 
@@ -139,9 +141,6 @@ fn footprint(ray: Ray, height: f32) -> f32 {
     let slope = ray.lean * (2.0 * height / ray.cells);
     let along = ray.ahead * (1.0 + 2.0 * height * ray.sink) + slope * ray.facing;
     let across = cross(ray.ahead, slope);
-    return ray.pixel * shrink_of(ray) * sqrt(1.0 + dot(across, across) / (dot(along, along) + 0.05));
-}
-
-fn follow(ray: Ray, height: f32) -> vec4f {
-    return point_along(ray, way_to(ray, height));
+    let crowding = sqrt(1.0 + dot(across, across) / (dot(along, along) + 0.05));
+    return ray.pixel * shrink_of(ray) * select(1.0, crowding, KIND >= STYLED && ray.coat.kind != PLAIN);
 }

@@ -1,7 +1,8 @@
 // Where a tuft's shells lie, and where each is needed. The cull and the draw share this, so they agree.
 
-// Optical depths along a ray that skims the body: where strands thin out to dust, and where they are solid.
-const OUTLINE_DEPTHS = vec2f(0.65, 3.5);
+// Optical depths along a ray that skims the body: where strands thin out to dust, where the eye sees
+// the outline, and where they are solid.
+const OUTLINE_DEPTHS = vec3f(0.65, 2.5, 3.5);
 // Skin with a larger radius than this, in cells, has the same outline.
 const FLAT_RADIUS = 400.0;
 // The innermost shell stays low enough to be near the strands that it shows.
@@ -50,11 +51,11 @@ fn stack(tuft: Tuft, creature: Creature, most_layers: f32) -> Stack {
     let fanning = 1.0 + 0.6 * rise * tuft.curvature;
     let chord = sqrt(2.0 * rise / (max(tuft.curvature, 1.0 / FLAT_RADIUS) * fanning));
     let depth_at_skin = PI * cones.thickness * cones.thickness * chord * 16.0 / 15.0;
-    let heights = max(cones.apex - pow(OUTLINE_DEPTHS, vec2f(0.4)) * pow(max(depth_at_skin, 1e-6), -0.4), vec2f(LOWEST_OUTER_SHELL, 0.0));
-    let outline = clamp(heights.xyy, vec3f(0.0), tip * vec3f(1.0, 0.9, HIGHEST_INNER_SHELL));
+    let heights = max(cones.apex - pow(OUTLINE_DEPTHS, vec3f(0.4)) * pow(max(depth_at_skin, 1e-6), -0.4), vec3f(LOWEST_OUTER_SHELL, 0.0, 0.0));
+    let outline = clamp(heights, vec3f(0.0), tip * vec3f(1.0, 0.9, HIGHEST_INNER_SHELL));
     // A point beside or behind the eye counts by its distance, not its depth.
     let depth = mix(1.0, max(dot(view.forward, tuft.skin), 0.5 * length(tuft.skin)), view.perspective);
-    let pixels = view.quality * view.focal_length * length(tuft.strand) * tip / max(depth, 1e-6);
+    let pixels = view.quality * view.focal_length * length(tuft.strand + tuft.sag * f32(coat_of(creature).kind != PLAIN)) * tip / max(depth, 1e-6);
     let presence = min(most_layers, smoothstep(SOFT_OUTLINE_PIXELS.x, SOFT_OUTLINE_PIXELS.y, pixels));
     let bulge = 2.0 * rise * tuft.curvature / fanning;
     let layers = min(pixels / PIXELS_PER_OUTER_SHELL, most_layers);

@@ -94,7 +94,7 @@ fn march(ray: Ray, start: vec4f, middle: vec4f, end: vec4f) -> Hit {
     var wanted = (distance(start.xyz, middle.xyz) + distance(middle.xyz, end.xyz)) / CELLS_PER_SAMPLE;
     if KIND >= CLUMPED {
         let bends = CLUMP_STEPS * f32(has_clumps(coat) || coat.pattern == HEIGHT_MAP) + CURL_STEPS * coat.curl * coat.curl_turns;
-        wanted = select(wanted, CLUMP_CARE * wanted, has_clumps(coat)) + bends * abs(start.w - end.w);
+        wanted += bends * abs(start.w - end.w);
     }
     let path = path_through(
         vec4f(start.xyz, level_at(coat, start.w)),

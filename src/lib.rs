@@ -26,5 +26,6 @@ pub use {glam, puffin, wgpu};
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/models.md")]
+#[doc = include_str!("../docs/coats.md")]
 #[doc = include_str!("../docs/profiling.md")]
 struct Manual;

@@ -86,8 +86,8 @@ pub(super) struct Entry {
 pub(super) struct Profile {
     pub thickness: f32,
     pub apex: f32,
+    pub near_side: f32,
     pub stamp: u32,
-    pub padding: u32,
 }
 
 #[repr(C)]

@@ -57,7 +57,7 @@ impl Default for Environment {
 /// How fur is drawn. All methods share the coat and the lighting.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Method {
-    /// One filled shell, and more at grazing angles. Mesh level and shell count follow size on screen.
+    /// One filled shell, fins, and more shells at grazing angles. Mesh level and shell count follow size on screen.
     #[default]
     Adaptive,
     /// The usual recipe: the full mesh, and 24, 14, 6 or 3 cut-out shells within 3, 7, 16 or 40 m.
@@ -119,8 +119,8 @@ pub struct Settings {
     /// The most [error](crate::Level::error) that a mesh level may show, in pixels. A creature that is large on
     /// screen gets down to a third of it, and a small one a fifth more.
     pub mesh_error: f32,
-    /// The most layers besides the innermost shell: 0 to 8. The first is the fin along the outline, and the
-    /// rest are shells for triangles at a grazing angle.
+    /// The most layers besides the innermost shell: 0 to 8. On a round body the first is the fin along the
+    /// outline. The rest are shells for triangles at a grazing angle.
     pub outer_shells: u32,
     /// The most samples of the pattern that one shell takes for a pixel: 1 to 64.
     pub samples_per_shell: u32,

@@ -69,7 +69,7 @@ fn rust_and_wgsl_lay_out_every_shared_struct_alike() {
         bleach variation shine roughness rim self_shadow half_lambert droop sway gusts lag);
     check!(crowd::Vertex: position paint shape joints weights groom uv uv_gradients);
     check!(gpu::Entry: creature shells detail level);
-    check!(gpu::Profile: thickness apex stamp);
+    check!(gpu::Profile: thickness apex near_side stamp);
     check!(gpu::Pick: batch slot shells depth priority level);
     check!(gpu::Batch: first_entry index_count instance_count first_index base_vertex first_instance creatures);
     check!(gpu::NearList: count chunks unsorted far_to_near);

@@ -52,7 +52,8 @@ impl Level {
         let on_sheets = fronts.as_chunks().0.iter().filter(|&&[a, _, _]| sheets[a as usize]);
         let backs = on_sheets.flat_map(|&[a, b, c]| [a, c, b]);
         let mut indices: Vec<_> = fronts.iter().copied().chain(backs).collect();
-        let vertices = meshopt::optimize_vertex_fetch(&mut indices, vertices);
+        let mut vertices = meshopt::optimize_vertex_fetch(&mut indices, vertices);
+        vertices.shrink_to_fit();
         Self { vertices, indices, front_count: fronts.len(), error }
     }
 }

@@ -46,7 +46,7 @@ fn quality_scales_triangles_fragments_and_samples() {
 #[test]
 fn a_fly_through_holds_a_fragment_budget_within_15_percent() {
     let (mut rig, mut free) = (herd(), herd());
-    for budget in [170_000, 230_000] {
+    for budget in [160_000, 172_000] {
         rig.view.settings.budget.fragments = Some(budget);
         let mut pressed = false;
         for (frame, camera) in fly_through().enumerate() {

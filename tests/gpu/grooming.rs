@@ -1,7 +1,9 @@
 //! Each grooming control, pattern and map must change the picture in the way that it says.
 
+use std::f32::consts::FRAC_PI_2;
+
 use image::RgbImage;
-use pelage::glam::{Vec2, Vec3};
+use pelage::glam::{Mat4, Vec2, Vec3, Vec4};
 use pelage::{Camera, Coat, Creature, Map, Maps, Mesh, Method, Model, Pattern};
 
 use crate::pictures::{assert_alike, centroid, deviation, difference, light, linear, mean, reds};
@@ -9,8 +11,15 @@ use crate::rig::{Rig, SIZE, orthographic};
 use crate::shapes::{ball, painted_ball};
 
 /// Light is height: 0 at the skin, and 0.8 at the tips.
-const GAUGE: Coat =
-    Coat { length: 0.1, density: 200.0, droop: 0.0, root_shade: 0.0, tip_shade: 1.0, clump_size: 0.03, ..Coat::PLUSH };
+const GAUGE: Coat = Coat {
+    length: 0.1,
+    density: 200.0,
+    droop: 0.0,
+    root_shade: 0.0,
+    tip_shade: 1.0,
+    clump_size: 0.03,
+    ..Coat::PLUSH
+};
 
 /// A pixel is 2 mm, so the skin of `ball(0.1)` is 50 pixels from the middle, and the tips 100.
 fn around() -> Camera {
@@ -64,12 +73,15 @@ fn ring(picture: &RgbImage, radii: std::ops::Range<f32>) -> f32 {
 /// How much blocks of `side` pixels differ from each other.
 fn patchiness(picture: &RgbImage, side: u32) -> f32 {
     let block = |x: u32, y: u32| mean(reds(picture, x * side..(x + 1) * side, y * side..(y + 1) * side));
-    deviation(&(0..SIZE.y / side).flat_map(|y| (0..SIZE.x / side).map(move |x| block(x, y))).collect::<Vec<_>>())
+    deviation(
+        &(0..SIZE.y / side).flat_map(|y| (0..SIZE.x / side).map(move |x| block(x, y))).collect::<Vec<_>>(),
+    )
 }
 
 /// How much the picture changes from a pixel to the one at `step`.
 fn change(picture: &RgbImage, [dx, dy]: [u32; 2]) -> f32 {
-    let (here, there) = (reds(picture, 60..260, 20..220), reds(picture, 60 + dx..260 + dx, 20 + dy..220 + dy));
+    let (here, there) =
+        (reds(picture, 60..260, 20..220), reds(picture, 60 + dx..260 + dx, 20 + dy..220 + dy));
     mean(here.iter().zip(there).map(|(a, b)| (a - b).abs()))
 }
 
@@ -85,22 +97,26 @@ fn spread_rounds_or_sharpens_the_tips_and_uneven_strands_are_shorter() {
 
 #[test]
 fn the_automatic_comb_runs_from_the_nose_back_and_down() {
-    let middle = SIZE.as_vec2() / 2.0;
-    let side_on = Camera { view_from_world: around().view_from_world * pelage::glam::Mat4::from_rotation_y(1.57), ..around() };
-    let shift = |model: &Model, camera: &Camera| {
-        let coat = Coat { comb: 0.7, root_shade: 1.0, ..GAUGE };
-        centroid(&shoot(model, coat, &Maps::default(), camera, Method::Adaptive)) - middle
+    // Where the fur of a small patch of the model goes, seen along `view_from_model`.
+    let lean = |model: &Model, view_from_model: Mat4| {
+        let camera = Camera { view_from_world: around().view_from_world * view_from_model, ..around() };
+        let [combed, upright] = [0.7, 0.0].map(|comb| {
+            centroid(&shoot(model, Coat { comb, ..GAUGE }, &Maps::default(), &camera, Method::Reference))
+        });
+        combed - upright
     };
-    // +Z is to the right.
-    let unprepared = shift(&ball(0.1), &side_on);
-    assert!(unprepared.x < -5.0 && unprepared.y > 5.0, "{unprepared}");
-    assert!(centroid(&on_ball(GAUGE)).distance(middle) < 2.0);
+    // A flank, with +Z to the right.
+    let patched = painted_ball(0.1, 32, |direction| Vec4::splat(f32::from(direction.x < -0.95)).into());
+    let flank = lean(&patched, Mat4::from_rotation_y(FRAC_PI_2));
+    assert!(flank.x < -5.0 && flank.y > 3.0, "{flank}");
 
     // A long model that rises towards -X has its head there.
-    let slope: Vec<_> = [[-1.0, -0.2], [-1.0, 0.2], [1.0, 0.2], [1.0, -0.2]].map(|[x, z]| [0.1 * x, -0.01 * x, z * 0.1]).into();
-    let sideways = Model::from_mesh(Mesh { positions: &slope, indices: &[0, 1, 2, 0, 2, 3], ..Mesh::default() }).unwrap();
-    let above = Camera { view_from_world: around().view_from_world * pelage::glam::Mat4::from_rotation_x(1.57), ..around() };
-    assert!(shift(&sideways, &above).x > 2.0);
+    let positions =
+        &[[-1.0, -0.2], [-1.0, 0.2], [1.0, 0.2], [1.0, -0.2]].map(|[x, z]| [0.1 * x, -0.01 * x, z * 0.1]);
+    let sideways =
+        Model::from_mesh(Mesh { positions, indices: &[0, 1, 2, 0, 2, 3], ..Mesh::default() }).unwrap();
+    let back = lean(&sideways, Mat4::from_rotation_x(FRAC_PI_2));
+    assert!(back.x > 5.0 && back.y.abs() < 2.0, "{back}");
 }
 
 #[test]
@@ -108,22 +124,26 @@ fn a_comb_attribute_and_a_comb_map_lay_the_fur_their_own_way() {
     let coat = Coat { length: 0.04, comb: 0.6, ..GAUGE };
     let streaks = |picture: &RgbImage| change(picture, [0, 2]) / change(picture, [2, 0]);
     for method in [Method::Adaptive, Method::Reference] {
-        let [along_x, along_y] =
-            [Vec3::X, Vec3::Y].map(|comb| shoot(&wall(Some(comb)), coat, &Maps::default(), &face_on(), method));
+        let [along_x, along_y] = [Vec3::X, Vec3::Y]
+            .map(|comb| shoot(&wall(Some(comb)), coat, &Maps::default(), &face_on(), method));
         assert!(streaks(&along_x) > 1.5 && streaks(&along_y) < 1.0 / 1.5);
     }
     let mapped = |texel: [u8; 4], heights| {
         let maps = Maps { comb: Some(Map::from_rgba(1, 1, &texel).unwrap()), heights, ..Maps::default() };
         let pattern = if maps.heights.is_some() { Pattern::UvCells } else { Pattern::Cells };
-        on_wall(Coat { comb: 0.0, pattern, density: if maps.heights.is_some() { 31.0 } else { 200.0 }, ..coat }, &maps)
+        on_wall(
+            Coat { comb: 0.0, pattern, density: if maps.heights.is_some() { 31.0 } else { 200.0 }, ..coat },
+            &maps,
+        )
     };
     assert!(mapped([255, 128, 0, 0], None).iter().all(|picture| streaks(picture) > 1.5));
     assert!(mapped([128, 255, 0, 0], None).iter().all(|picture| streaks(picture) < 1.0 / 1.5));
     // One strand in the middle shows which way it leans.
     let lone = || Some(Map::from_fn(31, 31, |x, y| f32::from(x == 15 && y == 15)).unwrap());
     for picture in mapped([200, 200, 0, 0], lone()) {
-        let lean = centroid(&picture) - SIZE.as_vec2() / 2.0;
-        assert!(lean.min_element() > 3.0, "{lean}");
+        let (x, y, _) = picture.enumerate_pixels().max_by_key(|(.., pixel)| pixel[0]).unwrap();
+        let lean = Vec2::new(x as f32, y as f32) - SIZE.as_vec2() / 2.0;
+        assert!(lean.min_element() > 15.0, "{lean}");
     }
 }
 
@@ -140,18 +160,29 @@ fn clumps_make_patches_of_their_own_size() {
 
 #[test]
 fn clumps_still_show_at_5_to_20_metres_where_strands_do_not() {
-    for metres in [5.0, 10.0, 20.0] {
+    for (coat, metres) in [(Coat::FOX, 5.0), (Coat::WOOL, 10.0), (Coat::WOOL, 20.0), (Coat::YAK, 20.0)] {
         // 772 pixels to the metre at 1 m is a 50° view at 720p.
-        let camera = orthographic(Vec3::ZERO, SIZE.y as f32 * metres / 772.0);
-        let contrast = |coat| {
-            let picture = shoot(&ball(4.0), coat, &Maps::default(), &camera, Method::Adaptive);
-            let tones = reds(&picture, 130..190, 90..150);
-            deviation(&tones) / mean(tones)
-        };
-        for coat in [Coat::WOOL, Coat::YAK] {
-            let loose = Coat { clumping: 0.0, curl: 0.0, guard_hairs: 0.0, undercoat: 1.0, ..coat };
-            assert!(contrast(coat) > 1.5 * contrast(loose), "{} and {} at {metres} m", contrast(coat), contrast(loose));
-        }
+        let camera = orthographic(20.0 * Vec3::Z, 60.0 * metres / 772.0);
+        let [far, sharp] = [1, 4].map(|times| {
+            let camera = Camera { size: SIZE / 4 * times, ..camera };
+            let picture = shoot(&ball(20.0), coat, &Maps::default(), &camera, Method::Adaptive);
+            let block = |at: u32| {
+                mean(reds(
+                    &picture,
+                    at % 80 * times..(at % 80 + 1) * times,
+                    at / 80 * times..(at / 80 + 1) * times,
+                ))
+            };
+            (0..80 * 60).map(block).collect::<Vec<_>>()
+        });
+        // What shows is the clumps themselves, and no stand-in for them.
+        let (far_mean, sharp_mean) = (mean(far.clone()), mean(sharp.clone()));
+        let shared = mean(far.iter().zip(&sharp).map(|(a, b)| (a - far_mean) * (b - sharp_mean)));
+        let (contrast, likeness) = (deviation(&far) / far_mean, shared / deviation(&far) / deviation(&sharp));
+        assert!(
+            contrast > 0.08 && likeness > 0.5,
+            "contrast {contrast} and likeness {likeness} at {metres} m"
+        );
     }
 }
 
@@ -159,7 +190,8 @@ fn clumps_still_show_at_5_to_20_metres_where_strands_do_not() {
 fn curls_swing_strands_aside_and_more_turns_cover_more() {
     // Seen end on, a straight strand is a dot, and a curled one an arc that hides more of the skin.
     let seen = |curl, curl_turns| {
-        on_wall(Coat { curl, curl_turns, thickness: 0.3, ..GAUGE }, &Maps::default()).map(|picture| mean(all(&picture)))
+        on_wall(Coat { curl, curl_turns, thickness: 0.3, ..GAUGE }, &Maps::default())
+            .map(|picture| mean(all(&picture)))
     };
     let (straight, wavy, curly) = (seen(1e-3, 1.0), seen(0.3, 0.3), seen(0.3, 1.5));
     for method in 0..2 {
@@ -169,14 +201,17 @@ fn curls_swing_strands_aside_and_more_turns_cover_more() {
 
 #[test]
 fn guard_hairs_alone_stand_above_the_undercoat() {
-    let outer = |guard_hairs| ring(&on_ball(Coat { undercoat: 0.4, clump_size: 0.02, guard_hairs, ..GAUGE }), 74.0..95.0);
+    let outer = |guard_hairs| {
+        ring(&on_ball(Coat { undercoat: 0.4, clump_size: 0.02, guard_hairs, ..GAUGE }), 74.0..95.0)
+    };
     assert!(outer(0.0) < 0.002);
     assert!(outer(0.3) > 0.01 && outer(1.0) > 2.0 * outer(0.3) && outer(1.0) < 0.5);
 }
 
 #[test]
 fn colour_runs_from_root_to_tip_by_the_exponent() {
-    let coat = Coat { root_color: Vec3::Z, tip_color: Vec3::X, root_shade: 1.0, shade_exponent: 1.0, ..GAUGE };
+    let coat =
+        Coat { root_color: Vec3::Z, tip_color: Vec3::X, root_shade: 1.0, shade_exponent: 1.0, ..GAUGE };
     let heights = on_wall(Coat { variation: 1e-6, ..GAUGE }, &Maps::default());
     for exponent in [1.0, 2.0] {
         let colors = on_wall(Coat { shade_exponent: exponent, ..coat }, &Maps::default());
@@ -184,7 +219,9 @@ fn colour_runs_from_root_to_tip_by_the_exponent() {
             let exposure = (linear(height).x / 0.8_f32).powf(exponent);
             linear(color).distance(0.8 * Vec3::new(exposure, 0.0, 1.0 - exposure))
         };
-        (0..2).for_each(|method| assert!(mean(colors[method].pixels().zip(heights[method].pixels()).map(miss)) < 0.02));
+        (0..2).for_each(|method| {
+            assert!(mean(colors[method].pixels().zip(heights[method].pixels()).map(miss)) < 0.02)
+        });
     }
 }
 
@@ -192,8 +229,16 @@ fn colour_runs_from_root_to_tip_by_the_exponent() {
 fn bleach_takes_the_hue_and_variation_scatters_the_tone() {
     let flat = Coat { root_shade: 1.0, ..GAUGE };
     let orange = painted_ball(0.1, 16, |_| [0.6, 0.2, 0.0, 1.0]);
-    let middle = |bleach| linear(&shoot(&orange, Coat { bleach, ..flat }, &Maps::default(), &around(), Method::Adaptive)[(160, 120)]);
-    assert!(middle(1.0).abs_diff_eq(Vec3::splat(0.48), 0.02) && middle(0.5).abs_diff_eq(Vec3::new(0.48, 0.32, 0.24), 0.02));
+    let middle = |bleach| {
+        linear(
+            &shoot(&orange, Coat { bleach, ..flat }, &Maps::default(), &around(), Method::Adaptive)
+                [(160, 120)],
+        )
+    };
+    assert!(
+        middle(1.0).abs_diff_eq(Vec3::splat(0.48), 0.02)
+            && middle(0.5).abs_diff_eq(Vec3::new(0.48, 0.32, 0.24), 0.02)
+    );
     for picture in on_wall(Coat { variation: 0.4, ..flat }, &Maps::default()) {
         assert!(deviation(&all(&picture)) > 0.03 && (mean(all(&picture)) - 0.8).abs() < 0.02);
     }
@@ -212,8 +257,12 @@ fn uv_cells_are_the_recipes_cones() {
         assert!(mean(picture.enumerate_pixels().map(miss)) < 0.02);
     }
     for picture in on_wall(Coat { uneven: 1.0, ..coat }, &Maps::default()) {
-        let tips: Vec<_> = (0..48).map(|cell| linear(&picture[(cell % 8 * 40 + 20, cell / 8 * 40 + 20)]).x / 0.8).collect();
-        assert!((0.2..0.36).contains(&deviation(&tips)), "heights are not spread evenly from 0 to 1: {tips:?}");
+        let tips: Vec<_> =
+            (0..48).map(|cell| linear(&picture[(cell % 8 * 40 + 20, cell / 8 * 40 + 20)]).x / 0.8).collect();
+        assert!(
+            (0.2..0.36).contains(&deviation(&tips)),
+            "heights are not spread evenly from 0 to 1: {tips:?}"
+        );
     }
 }
 
@@ -231,18 +280,28 @@ fn a_height_map_is_a_relief_of_its_texels() {
 #[test]
 fn length_and_density_maps_act_where_they_are_painted() {
     let halves = |left: f32| Some(Map::from_fn(64, 1, |x, _| if x < 32 { left } else { 1.0 }).unwrap());
-    let sides = |picture: &RgbImage| [20..140, 180..300].map(|xs| mean(reds(picture, xs, 0..SIZE.y)));
+    let sides = |picture: &RgbImage| [20..140, 180..300].map(|xs| mean(reds(picture, xs, 70..170)));
     for picture in on_wall(GAUGE, &Maps { density: halves(0.4), ..Maps::default() }) {
         let [thin, full] = sides(&picture);
         assert!((0.3..0.5).contains(&(thin / full)), "{thin} against {full}");
     }
-    // Seen from its top edge, the wall's fur stands down the picture.
-    let edge_on = Camera { view_from_world: face_on().view_from_world * pelage::glam::Mat4::from_rotation_x(-1.5), ..face_on() };
+    // At a slant, a ray gets deeper into a shorter coat.
+    let slanted =
+        Camera { view_from_world: face_on().view_from_world * Mat4::from_rotation_x(-0.6), ..face_on() };
     for method in [Method::Adaptive, Method::Reference] {
-        let maps = Maps { length: halves(0.4), ..Maps::default() };
-        let picture = shoot(&wall(None), Coat { root_shade: 1.0, ..GAUGE }, &maps, &edge_on, method);
-        let [short, long] = sides(&picture);
-        assert!((0.35..0.7).contains(&(short / long)), "{short} against {long} with {method:?}");
+        let [short, long] = sides(&shoot(
+            &wall(None),
+            GAUGE,
+            &Maps { length: halves(0.2), ..Maps::default() },
+            &slanted,
+            method,
+        ));
+        let [wanted, _] =
+            sides(&shoot(&wall(None), Coat { length: 0.02, ..GAUGE }, &Maps::default(), &slanted, method));
+        assert!(
+            (short / wanted - 1.0).abs() < 0.1 && long > 1.3 * short,
+            "{short}, {wanted} and {long} with {method:?}"
+        );
     }
 }
 
@@ -262,7 +321,8 @@ fn maps_can_be_replaced_and_taken_away() {
 #[test]
 fn each_creature_has_its_own_seed_and_length_at_no_extra_draw() {
     let (mut rig, id) = Rig::with(&ball(0.1), Coat { root_shade: 0.6, clumping: 0.8, ..GAUGE });
-    let (usual, before, draws) = (rig.crowd.creature(id).unwrap(), rig.draw(&around()), rig.count(&around()).draws);
+    let (usual, before, draws) =
+        (rig.crowd.creature(id).unwrap(), rig.draw(&around()), rig.count(&around()).draws);
     rig.crowd.set_creature(id, Creature { seed: 1, ..usual }).unwrap();
     let reseeded = rig.draw(&around());
     assert!(difference(&before, &reseeded) > 0.5 && (light(&reseeded) / light(&before) - 1.0).abs() < 0.06);

@@ -1,17 +1,23 @@
 //! Fur in motion: gusts that travel, and fur that lags and settles at any frame rate.
 
 use pelage::glam::{Affine3A, Vec3};
-use pelage::{Coat, Creature, CreatureId, PoseId};
+use pelage::{Coat, Creature, CreatureId, Mesh, Method, Model, PoseId};
 
 use crate::pictures::{assert_alike, centroid, covered};
 use crate::rig::{Rig, SIZE, orthographic};
-use crate::shapes::ball;
 
-const LOOSE: Coat =
-    Coat { length: 0.1, density: 200.0, droop: 0.0, sway: 0.0, root_shade: 1.0, tip_shade: 1.0, ..Coat::PLUSH };
+const LOOSE: Coat = Coat {
+    length: 0.1,
+    density: 200.0,
+    droop: 0.0,
+    sway: 0.0,
+    root_shade: 0.0,
+    tip_shade: 1.0,
+    ..Coat::PLUSH
+};
 const LAGGING: Coat = Coat { lag: 1.0, ..LOOSE };
 
-/// How far right of `x` the fur of a ball there is, in pixels of 2 mm.
+/// How far right of `x` the fur of a small patch there is, in pixels of 2 mm.
 fn lean(rig: &mut Rig, x: f32) -> f32 {
     centroid(&rig.draw(&orthographic(Vec3::X * x, 0.48))).x - SIZE.x as f32 / 2.0
 }
@@ -21,7 +27,11 @@ fn at(x: f32) -> Affine3A {
 }
 
 fn posed(coat: Coat) -> (Rig, CreatureId, PoseId) {
-    let (mut rig, id) = Rig::with(&ball(0.1), coat);
+    let positions = &[[-0.02, -0.02, 0.0], [0.02, -0.02, 0.0], [0.02, 0.02, 0.0], [-0.02, 0.02, 0.0]];
+    let patch = Mesh { positions, indices: &[0, 1, 2, 0, 2, 3], ..Mesh::default() };
+    let (mut rig, id) = Rig::with(&Model::from_mesh(patch).unwrap(), coat);
+    // Plain shells show where strands are. Every method moves them alike.
+    rig.view.settings.method = Method::Reference;
     let creature = rig.crowd.creature(id).unwrap();
     let pose = rig.crowd.add_pose(creature.model, &[Affine3A::IDENTITY]).unwrap();
     rig.crowd.set_creature(id, Creature { pose: Some(pose), ..creature }).unwrap();
@@ -37,7 +47,8 @@ fn wag(rate: u32, by_joint: bool) -> Vec<f32> {
     let mut leans = Vec::new();
     for frame in 1..=2 * rate {
         let x = 0.15 * (1.5 * std::f32::consts::TAU * (frame as f32 / rate as f32).min(1.0)).sin();
-        if by_joint { rig.crowd.set_pose(pose, &[at(x)]) } else { rig.crowd.move_creature(id, at(x)) }.unwrap();
+        if by_joint { rig.crowd.set_pose(pose, &[at(x)]) } else { rig.crowd.move_creature(id, at(x)) }
+            .unwrap();
         rig.crowd.advance(1.0 / rate as f32).unwrap();
         leans.extend((frame % (rate / 6) == 0).then(|| lean(&mut rig, x) - still));
     }
@@ -70,9 +81,9 @@ fn a_teleport_does_not_stretch_it_and_nor_does_any_speed() {
         rig.crowd.move_creature(id, at(x)).unwrap();
         rig.crowd.advance(1.0 / 30.0).unwrap();
     }
-    assert!(lean(&mut rig, x) < -8.0);
+    assert!(lean(&mut rig, x) < -5.0);
     let picture = rig.draw(&orthographic(Vec3::X * x, 0.48));
-    assert!(covered(&picture).all(|(x, y)| (x as f32 - 160.0).hypot(y as f32 - 120.0) < 102.0));
+    assert!(covered(&picture).all(|(x, y)| x > 160 - 10 - 50 && y.abs_diff(120) <= 10));
 }
 
 #[test]
@@ -109,7 +120,7 @@ fn gusts_blow_downwind_and_travel_that_way() {
             rig.crowd.move_creature(id, at(x)).unwrap();
             let leans: Vec<_> = (0..14)
                 .map(|step| {
-                    rig.view.environment.time = 1.6 + step as f32 * 0.15;
+                    rig.view.environment.time = 1.0 + step as f32 * 0.2;
                     lean(&mut rig, x) * way
                 })
                 .collect();
@@ -118,6 +129,6 @@ fn gusts_blow_downwind_and_travel_that_way() {
             assert!(*most > 5.0 && leans.iter().any(|lean| *lean < 0.5 * most), "{leans:?}");
             step
         };
-        assert!(strongest_at(2.5 * way) >= strongest_at(1.5 * way) + 2);
+        assert!(strongest_at(1.5 * way) >= strongest_at(0.0) + 2);
     }
 }

@@ -14,7 +14,13 @@ use crate::shapes::{ball, carpet, painted_ball};
 const EVEN: Coat = Coat { density: 3000.0, droop: 0.0, root_shade: 1.0, tip_shade: 1.0, ..Coat::PLUSH };
 
 fn sunlit(to_sun: Vec3) -> Environment {
-    Environment { to_sun, sun: Vec3::splat(0.5), sky: Vec3::ZERO, ground: Vec3::ZERO, ..Environment::default() }
+    Environment {
+        to_sun,
+        sun: Vec3::splat(0.5),
+        sky: Vec3::ZERO,
+        ground: Vec3::ZERO,
+        ..Environment::default()
+    }
 }
 
 /// A ball's skin is 100 pixels from the middle.
@@ -38,16 +44,23 @@ fn two_highlights_lie_across_the_strands_and_roughness_widens_them() {
     // Combed fur on a wall, with the sun passing along the strands and then across them.
     let positions = &[[-1.0, -1.0, 0.0], [3.0, -1.0, 0.0], [-1.0, 3.0, 0.0]];
     let (colors, combs) = (&[[0.4, 0.1, 0.02, 1.0]; 3], &[[1.0, 0.0, 0.0]; 3]);
-    let wall = Model::from_mesh(Mesh { positions, colors, combs, indices: &[0, 1, 2], ..Mesh::default() }).unwrap();
+    let wall =
+        Model::from_mesh(Mesh { positions, colors, combs, indices: &[0, 1, 2], ..Mesh::default() }).unwrap();
     let shine = |roughness: f32, degrees: i32| {
         let to_sun = Vec2::from_angle((degrees as f32).to_radians());
         let [with, without] = [1.0, 0.0].map(|shine| {
-            let picture = shoot(&wall, Coat { comb: 1.0, shine, roughness, ..EVEN }, Vec3::new(to_sun.y, 0.0, to_sun.x));
+            let picture = shoot(
+                &wall,
+                Coat { comb: 1.0, shine, roughness, ..EVEN },
+                Vec3::new(to_sun.y, 0.0, to_sun.x),
+            );
             picture.pixels().step_by(7).map(linear).sum::<Vec3>() * 7.0 / SIZE.element_product() as f32
         });
         with - 0.75 * without
     };
-    let sweep = |roughness| (-70..=70).step_by(5).map(|degrees| (degrees, shine(roughness, degrees))).collect::<Vec<_>>();
+    let sweep = |roughness| {
+        (-70..=70).step_by(5).map(|degrees| (degrees, shine(roughness, degrees))).collect::<Vec<_>>()
+    };
     let (tight, wide) = (sweep(0.2), sweep(0.7));
     let peak = |channel: usize| *tight.iter().max_by(|a, b| a.1[channel].total_cmp(&b.1[channel])).unwrap();
     let ((colored_at, colored), (pale_at, pale)) = (peak(0), peak(2));
@@ -60,8 +73,8 @@ fn two_highlights_lie_across_the_strands_and_roughness_widens_them() {
 #[test]
 fn the_rim_glows_on_the_outline_and_most_from_behind() {
     let glow = |to_sun, xs: std::ops::Range<u32>| {
-        let [with, without] =
-            [1.0, 0.0].map(|rim| mean(reds(&shoot(&ball(0.2), Coat { rim, ..EVEN }, to_sun), xs.clone(), 115..125)));
+        let [with, without] = [1.0, 0.0]
+            .map(|rim| mean(reds(&shoot(&ball(0.2), Coat { rim, ..EVEN }, to_sun), xs.clone(), 115..125)));
         with - without
     };
     assert!(glow(Vec3::NEG_Z, 262..268) > 0.15);
@@ -109,12 +122,22 @@ fn light_is_finite_and_bounded_at_every_angle_and_setting() {
             setting.values.fill(random.choice([least, most, least.midpoint(most)]).unwrap());
         }
         // With white fur that darkens nowhere, all the light that comes out is the model's doing.
-        let white = Coat { root_color: Vec3::ONE, tip_color: Vec3::ONE, root_shade: 1.0, tip_shade: 1.0, variation: 0.0, ..coat };
+        let white = Coat {
+            root_color: Vec3::ONE,
+            tip_color: Vec3::ONE,
+            root_shade: 1.0,
+            tip_shade: 1.0,
+            variation: 0.0,
+            ..coat
+        };
         let coat = Coat { length: coat.length.min(0.08), ..white };
         species.iter().for_each(|creature| rig.crowd.set_coat(creature.coat, &coat).unwrap());
         rig.view.environment = Environment { sun: Vec3::ONE, wind: 3.0, ..sunlit(random_point(random)) };
-        let picture = host.color(&mut rig, &crate::rig::camera(0.8 * random_point(random).normalize(), Vec3::ZERO));
-        let brightest = picture.iter().map(|pixel| if pixel.is_finite() { pixel.truncate().max_element() } else { f32::MAX });
+        let picture =
+            host.color(&mut rig, &crate::rig::camera(0.8 * random_point(random).normalize(), Vec3::ZERO));
+        let brightest = picture
+            .iter()
+            .map(|pixel| if pixel.is_finite() { pixel.truncate().max_element() } else { f32::MAX });
         assert!(brightest.fold(0.0, f32::max) < 3.0, "{coat:?}");
         assert!(picture.iter().all(|pixel| pixel.min_element() >= 0.0), "{coat:?}");
         let lit = picture.iter().map(|pixel| pixel.x).filter(|&red| red > 0.0);

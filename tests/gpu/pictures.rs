@@ -37,7 +37,8 @@ pub fn light(picture: &RgbImage) -> f32 {
 
 /// The middle of that light, in pixels.
 pub fn centroid(picture: &RgbImage) -> Vec2 {
-    let moment = |(x, y, pixel)| (Vec2::new(x as f32, y as f32) + 0.5).as_dvec2() * f64::from(linear(pixel).x);
+    let moment =
+        |(x, y, pixel)| (Vec2::new(x as f32, y as f32) + 0.5).as_dvec2() * f64::from(linear(pixel).x);
     picture.enumerate_pixels().map(moment).sum::<pelage::glam::DVec2>().as_vec2() / light(picture)
 }
 

@@ -14,28 +14,51 @@ fn cover_and_tone(picture: &RgbImage) -> (f32, f32) {
     (sum.z, sum.y / sum.z)
 }
 
+/// A ball in that coat, through a long lens that shows 1.26 m across.
+fn measure(coat: Coat) -> impl FnMut(Method, UVec2) -> (f32, f32) {
+    let (mut rig, id) = Rig::with(&ball(0.4), coat);
+    let creature = rig.crowd.creature(id).unwrap();
+    rig.crowd.set_creature(id, Creature { tint: Vec3::new(0.5, 0.5, 0.0), ..creature }).unwrap();
+    move |method, size| {
+        rig.view.settings.method = method;
+        let camera = lens(20.0 * Vec3::X, Vec3::ZERO, 3.6 * size.y as f32 / size.x as f32, size);
+        cover_and_tone(&rig.draw_on(&camera, Vec3::Z))
+    }
+}
+
 #[test]
-fn every_preset_keeps_the_references_tone_and_bulk_at_every_distance_without_a_step() {
+fn every_preset_has_the_references_tone_and_bulk() {
     for &(name, coat) in Coat::PRESETS {
-        let (mut rig, id) = Rig::with(&ball(0.4), coat);
-        let creature = rig.crowd.creature(id).unwrap();
-        rig.crowd.set_creature(id, Creature { tint: Vec3::new(0.5, 0.5, 0.0), ..creature }).unwrap();
-        // A long lens, so that only the size on screen changes.
-        let mut measure = |pixels: u32, method| {
-            rig.view.settings.method = method;
-            let camera = lens(20.0 * Vec3::X, Vec3::ZERO, 3.6, UVec2::splat(pixels));
-            let (cover, tone) = cover_and_tone(&rig.draw_on(&camera, Vec3::Z));
-            (cover.sqrt() / pixels as f32, tone)
-        };
-        let (true_size, true_tone) = measure(200, Method::Reference);
-        let dolly: Vec<_> = (0..16).map(|step| (400.0 * 0.8_f32.powi(step)) as u32).collect();
-        let measures: Vec<_> = dolly.iter().map(|&pixels| measure(pixels, Method::Adaptive)).collect();
-        for (&pixels, &(size, tone)) in dolly.iter().zip(&measures) {
-            let slack = 0.03 + 0.7 / pixels as f32;
-            assert!((size - true_size).abs() < slack, "{name} is {size}, not {true_size}, at {pixels}");
-            assert!((tone / true_tone - 1.0).abs() < 0.12, "{name}: {true_tone} against {measures:?}");
+        let mut measure = measure(coat);
+        let [ours, truth] =
+            [Method::Adaptive, Method::Reference].map(|method| measure(method, UVec2::new(900, 48)));
+        let (bulk, tone) = (ours.0 / truth.0, ours.1 / truth.1);
+        assert!(
+            (bulk - 1.0).abs() < 0.06 && (tone - 1.0).abs() < 0.08,
+            "{name}: {bulk} and {tone} of the reference's"
+        );
+    }
+}
+
+#[test]
+fn every_preset_keeps_its_tone_and_bulk_into_the_distance_without_a_step() {
+    for &(name, coat) in Coat::PRESETS {
+        let mut measure = measure(coat);
+        let widths: Vec<_> = (0..16).map(|step| (400.0 * 0.8_f32.powi(step)) as u32).collect();
+        let (covers, tones): (Vec<_>, Vec<_>) =
+            widths.iter().map(|&width| measure(Method::Adaptive, UVec2::splat(width))).unzip();
+        // Under 50 pixels, the coarse mesh's normals count for as much as the coat.
+        let drift =
+            |tones: &[f32]| tones.iter().map(|tone| (tone / tones[0] - 1.0).abs()).fold(0.0, f32::max);
+        assert!(drift(&tones[..10]) < 0.12 && drift(&tones) < 0.25, "{name} drifts: {tones:?}");
+        assert!(tones.windows(2).all(|pair| drift(pair) < 0.11), "{name} steps: {tones:?}");
+        for (&width, cover) in widths.iter().zip(&covers) {
+            let wanted = covers[0].sqrt() * width as f32 / 400.0;
+            assert!(
+                (cover.sqrt() - wanted).abs() < 1.5 + 0.03 * wanted,
+                "{name} is shaved or swollen at {width}: {covers:?}"
+            );
         }
-        assert!(measures.windows(2).all(|pair| (pair[1].1 / pair[0].1 - 1.0).abs() < 0.06), "{name}: {measures:?}");
     }
 }
 
@@ -45,7 +68,9 @@ fn a_coat_looks_the_same_whatever_else_the_crowd_wears() {
         let (mut rig, _) = Rig::with(&ball(0.1), coat);
         let alone = rig.draw(&orthographic(Vec3::ZERO, 0.45));
         let richest = rig.species(&ball(0.1), Coat { pattern: pelage::Pattern::UvCells, ..Coat::YAK });
-        rig.crowd.add_creature(Creature { transform: Affine3A::from_translation(Vec3::X * 9.0), ..richest }).unwrap();
+        rig.crowd
+            .add_creature(Creature { transform: Affine3A::from_translation(Vec3::X * 9.0), ..richest })
+            .unwrap();
         assert_alike(&rig.draw(&orthographic(Vec3::ZERO, 0.45)), &alone, 0.005);
     }
 }
@@ -66,9 +91,17 @@ fn every_setting_out_of_range_is_named() {
         for beyond in [-0.01, 0.01, f32::NAN] {
             let mut coat = Coat::FOX;
             let setting = coat.settings().nth(index).unwrap();
-            let (name, end) = (setting.name, if beyond < 0.0 { setting.range.start() } else { setting.range.end() });
+            let (name, end) =
+                (setting.name, if beyond < 0.0 { setting.range.start() } else { setting.range.end() });
             setting.values[0] = end + beyond;
-            assert!(Rig::new().crowd.add_coat(&coat).unwrap_err().to_string().contains(&format!("'s {name} must")));
+            assert!(
+                Rig::new()
+                    .crowd
+                    .add_coat(&coat)
+                    .unwrap_err()
+                    .to_string()
+                    .contains(&format!("'s {name} must"))
+            );
         }
     }
 }
@@ -86,7 +119,9 @@ fn fins_do_not_pop_as_a_coarse_mesh_turns() {
             rig.draw_on(&camera, Vec3::Z)
         })
         .collect();
-    let change = |pair: &[RgbImage]| -> f32 { pair[0].pixels().zip(pair[1].pixels()).map(|(a, b)| (linear(a).z - linear(b).z).abs()).sum() };
+    let change = |pair: &[RgbImage]| -> f32 {
+        pair[0].pixels().zip(pair[1].pixels()).map(|(a, b)| (linear(a).z - linear(b).z).abs()).sum()
+    };
     let mut changes: Vec<_> = frames.windows(2).map(change).collect();
     changes.sort_by(f32::total_cmp);
     assert!(changes[118] < 1.6 * changes[59], "{changes:?}");

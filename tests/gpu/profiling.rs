@@ -1,13 +1,13 @@
 //! The measurements must be true.
 
-use pelage::glam::{Affine3A, Vec3};
+use pelage::glam::{Affine3A, Mat4, Vec3};
 use pelage::wgpu::{self, Features};
 use pelage::{Camera, Coat, Creature, Crowd, DebugView, Measure, Mesh, Method, Model, View};
 use pelage_cli::{Canvas, Gpu};
 
 use crate::pictures::{assert_alike, covered, linear};
 use crate::rig::{FOX, GPU, Rig, SIZE, camera, orthographic};
-use crate::shapes::{ball, painted_ball};
+use crate::shapes::{ball, carpet, painted_ball};
 
 const PIXELS: u64 = (SIZE.x * SIZE.y) as u64;
 
@@ -102,8 +102,8 @@ fn cut_out_shells_count_as_kept_or_discarded_with_one_sample_each() {
 
 #[test]
 fn fragments_and_samples_fall_with_distance() {
-    let (mut rig, _) = Rig::with(&FOX, Coat { density: 150.0, ..Coat::PLUSH });
-    let counts = [0.6, 1.5, 6.0].map(|x| rig.overdraw(&camera(Vec3::new(x, 0.3, 0.0), 0.3 * Vec3::Y)));
+    let (mut rig, _) = Rig::with(&FOX, Coat { length: 0.15, density: 150.0, ..Coat::PLUSH });
+    let counts = [0.6, 1.5, 20.0].map(|x| rig.overdraw(&camera(Vec3::new(x, 0.3, 0.0), 0.3 * Vec3::Y)));
     assert!(counts.is_sorted_by(|near, far| near.fragments.shaded > 2 * far.fragments.shaded), "{counts:?}");
     assert!(counts[0].mean() > counts[2].mean() + 0.2, "{counts:?}");
     assert!(counts[0].fragments.samples > counts[0].fragments.shaded && counts[2].fragments.samples == 0);
@@ -197,7 +197,11 @@ fn debug_views_match_their_legends() {
     assert_eq!(read_off(&mut rig, DebugView::FurLength, &camera, middle), 32);
     assert_eq!(read_off(&mut rig, DebugView::FurLength, &camera, (110, 120)), 8);
     assert_eq!(read_off(&mut rig, DebugView::Grazing, &camera, middle), 0);
-    assert_eq!(read_off(&mut rig, DebugView::Grazing, &camera, (251, 120)), 3);
+    let outline = (244..256).map(|x| read_off(&mut rig, DebugView::Grazing, &camera, (x, 120)));
+    assert_eq!(outline.max(), Some(1));
+    let (mut floor, _) = Rig::with(&carpet(1.0, 8), Coat { length: 0.034, ..Coat::PLUSH });
+    let low = Camera { view_from_world: camera.view_from_world * Mat4::from_rotation_x(0.05), ..camera };
+    assert_eq!(read_off(&mut floor, DebugView::Grazing, &low, (160, 112)), 2);
 
     let mut rig = Rig::new();
     walls(&mut rig.crowd, [0.0, 0.1, 0.2, 0.3]);

@@ -215,7 +215,6 @@ fn tiny_multisampled_triangles_keep_their_colours_in_range() {
     let picture = Host::new(&mut rig, Target { samples: 4, ..HDR }, Hooks::default())
         .color(&mut rig, &camera(25.0 * Vec3::Z, CHEST));
     assert!(picture.iter().filter(|pixel| pixel.w > 0.0).count() > 2000);
-    assert!(
-        picture.iter().all(|pixel| pixel.min_element() >= 0.0 && pixel.truncate().max_element() < 0.8 * 1.2)
-    );
+    let in_range = |pixel: &&Vec4| pixel.min_element() >= 0.0 && pixel.truncate().max_element() < 0.8 * 1.2;
+    assert_eq!(picture.iter().find(|pixel| !in_range(pixel)), None);
 }
