@@ -3,7 +3,7 @@
 
 // Samples for each unit of height, on top of those for the cells crossed; and more for each turn of a unit curl.
 const CLUMP_STEPS = 2.0;
-const CURL_STEPS = 10.0;
+const CURL_STEPS = 18.0;
 // How far into the next stride a sample's clump is followed.
 const CLUMP_REACH = 1.2;
 // Strands stand out of a clump's cone by this many of their cells.

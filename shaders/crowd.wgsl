@@ -21,7 +21,8 @@ struct Creature {
     fur_length: f32,
 }
 
-// Its palette is followed by the previous one, and then by each joint's lag.
+// Its palette is followed by the previous one, by each joint's lag, and by its morph weights, twelve to a matrix,
+// and the previous ones. The weights count from the model's own.
 struct Pose {
     center: vec3f,
     stretch: f32,
@@ -35,6 +36,10 @@ struct Pose {
     source: u32,
     palette_edit: u32,
     parameters_edit: u32,
+    weights_edit: u32,
+    weight_rows: u32,
+    // The farthest that its morph weights move any vertex.
+    swell: f32,
 }
 
 fn linear_part(rows: mat3x4f) -> mat3x3f {

@@ -13,7 +13,8 @@ fn distant_shell(vertex: Vertex, @builtin(instance_index) instance: u32) -> Shel
     let look = look_of(shell, ray, mean.hit);
     let contrast = brightness(look_of(shell, ray, add(mean.hit, mean.spread, 1.0))) / brightness(look) - 1.0;
     shell.normal_and_fur = vec4f(look.normal, 0.0);
-    shell.axis_x_and_shadow = vec4f(look.tangent, look.shadow);
+    shell.bend_and_height = vec4f(look.tangent, ray.height);
+    shell.ray_and_pixel.w = look.shadow;
     shell.albedo_and_gloss = vec4f(look.albedo, shell.albedo_and_gloss.a);
     shell.extra = vec4f(look.shade, look.shade * contrast, ray.pixel, look.furriness);
     return shell;
@@ -22,7 +23,6 @@ fn distant_shell(vertex: Vertex, @builtin(instance_index) instance: u32) -> Shel
 @fragment
 fn fill_distant(shell: Shell) -> Fragment {
     let shade = shell.extra.x + shell.extra.y * grain(shell.root_and_cells.xyz, shell.extra.z);
-    let tangent = shell.axis_x_and_shadow;
-    let look = Look(shell.normal_and_fur.xyz, tangent.xyz, shell.albedo_and_gloss.rgb, shade, tangent.w, shell.extra.w);
+    let look = Look(shell.normal_and_fur.xyz, shell.bend_and_height.xyz, shell.albedo_and_gloss.rgb, shade, shell.ray_and_pixel.w, shell.extra.w);
     return finish(fill_of(shell, look, 1.0));
 }

@@ -69,29 +69,33 @@ fn write_triangle(offset: i32, corners: vec3u) {
 }
 
 // Where the outline crosses an edge. The triangles on both sides find the same point, so fins join.
-fn fin_end(word: Word, a: u32, b: u32) -> vec2u {
-    let facings = vec2f(contour_at(word.owner, a), contour_at(word.owner, b));
-    let ordered = select(facings.yx, facings, facings.x > 0.0);
+fn fin_end(word: Word, edge: vec2u, contours: vec2f) -> vec2u {
+    let ordered = select(contours.yx, contours, contours.x > 0.0);
     let share = u32(ordered.x / (ordered.x - ordered.y) * FIN_SHARES + 0.5);
-    return select(vec2u(b, a), vec2u(a, b), facings.x > 0.0) + vec2u(share, word.place) * MAX_VERTICES;
+    return select(edge.yx, edge, contours.x > 0.0) + vec2u(share, word.place) * MAX_VERTICES;
 }
 
 fn write_fin(word: Word, corners: vec3u, offset: i32) {
-    let front = vec3f(contour_at(word.owner, corners.x), contour_at(word.owner, corners.y), contour_at(word.owner, corners.z)) > vec3f();
+    let given = contours_in(needs_of(word.owner, corners));
+    let front = given > vec3f();
     // The first corner is then alone on its side of the outline.
     let turned = select(select(corners.zxy, corners.yzx, front.x == front.z), corners, front.y == front.z);
-    let ends = vec4u(fin_end(word, turned.x, turned.y), fin_end(word, turned.x, turned.z));
+    let contours = select(select(given.zxy, given.yzx, front.x == front.z), given, front.y == front.z);
+    let ends = vec4u(fin_end(word, turned.xy, contours.xy), fin_end(word, turned.xz, contours.xz));
     // Fins have two triangles or more, so no two share a texel. One that has no room at all must not take one.
     let segments = fin_segments(word.owner);
     let last = offset + 2 * i32(segments) - 1;
     if last >= 0 {
-        textureStore(new_fins, fin_texel(u32(last) / 2), select(ends, ends.zwxy, contour_at(word.owner, turned.x) > 0.0));
+        textureStore(new_fins, fin_texel(u32(last) / 2), select(ends, ends.zwxy, contours.x > 0.0));
     }
     let step = (FIN_RINGS - 1) / segments;
     for (var segment = 0u; segment < segments; segment++) {
         let first = u32(last) / 2 * (2 * FIN_RINGS) + segment * step;
-        write_triangle(offset + 2 * i32(segment), first + vec3u(0, FIN_RINGS, FIN_RINGS + step));
-        write_triangle(offset + 2 * i32(segment) + 1, first + vec3u(0, FIN_RINGS + step, step));
+        let quad = first + vec4u(0, FIN_RINGS, FIN_RINGS + step, step);
+        // The diagonal follows the vertices, not the winding, so that a mirrored creature has the same.
+        let cut = select(quad, quad.yzwx, (turned.y < turned.z) == (contours.x > 0.0));
+        write_triangle(offset + 2 * i32(segment), cut.xyz);
+        write_triangle(offset + 2 * i32(segment) + 1, cut.xzw);
     }
 }
 

@@ -2,7 +2,7 @@
 
 // A creature whose extent is this many pixels gets `mesh_error` as it is. Larger ones are few, and the eye
 // rests on them, so they get less; smaller ones get more.
-const USUAL_PIXELS = 300.0;
+const USUAL_PIXELS = 400.0;
 const ERROR_SHARES = vec2f(0.33, 1.2);
 
 // A creature's posed box in the world, and how far its fur can reach out of it.
@@ -24,7 +24,7 @@ fn hull_of(creature: Creature) -> Hull {
     hull.axes = mat3x3f(m[0] * pose.half_size.x, m[1] * pose.half_size.y, m[2] * pose.half_size.z);
     hull.scale = abs(creature.stretch) * pose.stretch;
     hull.fur = coat.length * creature.fur_length * models[model_of(creature)].longest_fur * hull.scale * f32(view.method != BARE);
-    hull.margin = hull.fur * tip_reach(coat) + view.deform_margin * hull.scale;
+    hull.margin = hull.fur * tip_reach(coat) + (view.deform_margin + pose.swell) * hull.scale;
     return hull;
 }
 

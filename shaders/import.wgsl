@@ -24,6 +24,11 @@ fn rows(matrix: mat4x4f) -> mat3x4f {
     return transpose(mat4x3f(matrix[0].xyz, matrix[1].xyz, matrix[2].xyz, matrix[3].xyz));
 }
 
+fn lag_of(step_back: mat3x4f) -> mat3x4f {
+    let farthest = max(max(abs(step_back[0]), abs(step_back[1])), abs(step_back[2]));
+    return step_back * select(latest.trail_in_steps, 0.0, any(farthest > vec4f(TELEPORT)));
+}
+
 fn to_halves(row: vec4f) -> vec2u {
     let within = clamp(row, vec4f(-1e4), vec4f(1e4));
     return vec2u(pack2x16float(within.xy), pack2x16float(within.zw));
@@ -48,7 +53,7 @@ fn import_transforms(@builtin(global_invocation_id) id: vec3u) {
     (*creature).world_from_model = rows(current[(*creature).source]);
     (*creature).previous = rows(previous[(*creature).source]);
     (*creature).edit = latest.edit;
-    let lag = ((*creature).previous - (*creature).world_from_model) * latest.trail_in_steps;
+    let lag = lag_of((*creature).previous - (*creature).world_from_model);
     (*creature).lag = array(to_halves(lag[0]), to_halves(lag[1]), to_halves(lag[2]));
     let m = linear_part((*creature).world_from_model);
     (*creature).stretch = greatest_stretch(m) * select(1.0, -1.0, determinant(m) < 0.0);
@@ -69,7 +74,7 @@ fn import_palettes(@builtin(global_invocation_id) id: vec3u) {
         joints[pose.first_joint + joint] = matrix;
         let before = rows(previous[pose.source + joint]);
         joints[pose.first_joint + pose.joint_count + joint] = before;
-        joints[pose.first_joint + 2 * pose.joint_count + joint] = (before - matrix) * latest.trail_in_steps;
+        joints[pose.first_joint + 2 * pose.joint_count + joint] = lag_of(before - matrix);
         let box = joint_boxes[pose.first_box + joint];
         if box.half_size.x >= 0.0 {
             let center = vec4f(box.center, 1.0) * matrix;

@@ -64,7 +64,7 @@ fn measure(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
         for (var i = 0; i < 4; i++) {
             misses[i] = expect(candidate(index), 1.0, 0.0, slopes[i], 1.0).height - heights[i];
         }
-        atomicMin(&best_fit, u32(min(length(misses), 1.0) * 32768.0) << 16 | index);
+        atomicMin(&best_fit, (u32(min(length(misses), 1.0) * 32768.0) << 16) | index);
     }
     workgroupBarrier();
     if thread == 0 && changed != 0 {

@@ -4,7 +4,6 @@
 // heights before `spread`. A clump is a disc of strands that narrows as it rises, and curls.
 
 @group(0) @binding(23) var pattern: texture_3d<u32>;
-@group(0) @binding(24) var maps: texture_2d_array<f32>;
 
 // A clump's radius at the skin, in cells, and what it loses for its centre being a cell off the skin.
 const CLUMP_RADIUS = 0.75;
@@ -79,34 +78,6 @@ fn nearest_cell(point: vec3f, uneven: f32) -> Cell {
     let luck = f32(stored >> 24) / 255.0;
     let tip = select(1.0, 1.0 - uneven * fract(luck * 11.37), KIND >= STYLED);
     return Cell((texel / TEXELS_PER_CELL - point) + vec3f(steps) / STEPS_PER_CELL, tip, luck);
-}
-
-fn square_luck(square: vec2f) -> f32 {
-    let bits = bitcast<vec2u>(vec2i(square));
-    return chance(bits.x * 0x9e3779b1u ^ bits.y * 0x85ebca77u);
-}
-
-// The height of a square of the UV grid: the user's, or a random one.
-fn square_height(coat: Coat, square: vec2f) -> f32 {
-    let period = max(vec2f(coat.period), vec2f(1.0));
-    let texel = fract((square + 0.5) / period) * min(period, vec2f(f32(MAP_SIDE)));
-    let painted = textureLoad(maps, vec2u(texel), coat.layers.x, 0).r;
-    return select(painted, 1.0 - coat.uneven * fract(square_luck(square) * 113.7), coat.period.x == 0);
-}
-
-fn nearest_square(coat: Coat, point: vec2f) -> Cell {
-    samples_taken += 1.0;
-    let square = floor(point);
-    if coat.pattern == UV_CELLS {
-        return Cell(vec3f(square + 0.5 - point, 0.0), square_height(coat, square), square_luck(square));
-    }
-    // A relief is a strand that is always underfoot.
-    let corner = floor(point - 0.5);
-    let share = point - 0.5 - corner;
-    let left = vec2f(square_height(coat, corner), square_height(coat, corner + vec2f(0.0, 1.0)));
-    let right = vec2f(square_height(coat, corner + vec2f(1.0, 0.0)), square_height(coat, corner + 1.0));
-    let edges = mix(left, right, share.x);
-    return Cell(vec3f(), mix(edges.x, edges.y, share.y), square_luck(square));
 }
 
 // `point` is in the cells of strands.

@@ -5,10 +5,11 @@ fn cut_out(shell: Shell) -> Fragment {
     let ray = ray_through(shell);
     var hit = slice(ray.coat, ray.root, ray.up, ray.height);
     hit.cover = f32(ray.height == 0.0 || (hit.cover > 0.0 && ray.height <= ray.tip));
+    let fill = fill_of(shell, look_of(shell, ray, hit), hit.cover);
     if (hit.cover > 0.0) == (OUTPUT == DISCARDS) {
         discard;
     }
-    return finish(fill_of(shell, look_of(shell, ray, hit), hit.cover));
+    return finish(fill);
 }
 
 @fragment

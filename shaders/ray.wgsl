@@ -48,17 +48,6 @@ fn coat_at(shell: Shell) -> Coat {
     return coat;
 }
 
-// The length, the density, and the comb along U and V.
-fn groom_maps(coat: Coat, uv: vec2f) -> vec4f {
-    let point = fract(uv) * f32(MAP_SIDE) - 0.5;
-    let first = vec2i(floor(point));
-    let at = vec4i(first, first + 1) & vec4i(i32(MAP_SIDE) - 1);
-    let top = mix(textureLoad(maps, at.xy, coat.layers.y, 0), textureLoad(maps, at.zy, coat.layers.y, 0), fract(point.x));
-    let bottom = mix(textureLoad(maps, at.xw, coat.layers.y, 0), textureLoad(maps, at.zw, coat.layers.y, 0), fract(point.x));
-    let texel = mix(top, bottom, fract(point.y));
-    return vec4f(texel.xy, (texel.zw * 255.0 - 128.0) / 127.0);
-}
-
 fn ray_through(shell: Shell) -> Ray {
     let up = normalize(shell.up_and_curvature.xyz);
     let direction = normalize(shell.ray_and_pixel.xyz);

@@ -11,6 +11,7 @@ struct Shell {
     @location(0) root_and_cells: vec4f,
     @location(1) up_and_curvature: vec4f,
     @location(2) ray_and_pixel: vec4f,
+    // A distant coat has its strands' direction here, and its self-shadow in place of the ray's pixel.
     @location(3) bend_and_height: vec4f,
     @location(4) normal_and_fur: vec4f,
     // Under MSAA, the centroid keeps colours within those of the corners.
@@ -23,17 +24,23 @@ struct Shell {
     @location(8) @interpolate(perspective, centroid) extra: vec4f,
     // Clip x, y and w in the view's last frame.
     @location(9) previous: vec3f,
-    // The pattern's axes in the world. A distant coat has its strands' direction and self-shadow in the first.
-    @location(10) axis_x_and_shadow: vec4f,
+    // The pattern's axes in the world.
+    @location(10) axis_x: vec3f,
     @location(11) axis_y_and_u: vec4f,
     @location(12) axis_z_and_v: vec4f,
     @location(13) along_u: vec4f,
+    @location(14) @interpolate(flat, either) material: u32,
+}
+
+fn world_from_pattern(shell: Shell) -> mat3x3f {
+    return mat3x3f(shell.axis_x, shell.axis_y_and_u.xyz, shell.axis_z_and_v.xyz);
 }
 
 // Everything about one point of one entry.
 struct Site {
     entry: Entry,
     model_and_coat: u32,
+    material: u32,
     coat: Coat,
     tuft: Tuft,
     previous: Tuft,
@@ -62,7 +69,7 @@ fn site(entry: Entry, place: Place) -> Site {
     if OUTPUT == MOTION {
         previous = tuft_at(place, creature, last_frame(creature));
     }
-    return Site(entry, creature.model_and_coat, coat_of(creature), tuft, previous, stack(tuft, creature, entry.shells));
+    return Site(entry, creature.model_and_coat, place.vertex.material, coat_of(creature), tuft, previous, stack(tuft, creature, entry.shells));
 }
 
 fn lift(site: Site, height: f32) -> Shell {
@@ -79,10 +86,11 @@ fn lift(site: Site, height: f32) -> Shell {
     shell.normal_and_fur = vec4f(tuft.normal, tuft.fur);
     shell.albedo_and_gloss = vec4f(paint(site), tuft.gloss);
     shell.strand = vec4f(site.coat.thickness, site.coat.root_shade, site.coat.tip_shade, f32(site.model_and_coat));
-    shell.axis_x_and_shadow = vec4f(tuft.world_from_pattern[0], 0.0);
+    shell.axis_x = tuft.world_from_pattern[0];
     shell.axis_y_and_u = vec4f(tuft.world_from_pattern[1], tuft.uv.x);
     shell.axis_z_and_v = vec4f(tuft.world_from_pattern[2], tuft.uv.y);
     shell.along_u = tuft.along_u;
+    shell.material = site.material;
     return shell;
 }
 

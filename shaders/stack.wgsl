@@ -16,7 +16,7 @@ const TURNED_AWAY = -0.3;
 // The band of a shell that lies over the join, as shares of the facing there.
 const JOIN = vec2f(0.5, 1.3);
 // Fur gets outer shells from the first of these lengths in pixels, and has them in full by the second.
-const SOFT_OUTLINE_PIXELS = vec2f(2.5, 5.0);
+const SOFT_OUTLINE_PIXELS = vec2f(3.5, 6.0);
 const PIXELS_PER_OUTER_SHELL = 9.0;
 // On a body that bulges by this much or more, the fin makes the outline, and this share of the shells will do.
 const ROUND = 0.05;
@@ -44,18 +44,23 @@ struct Stack {
 // A ray that skims the body at height h crosses a parabola's worth of strands, with an optical depth that
 // grows as (1 - h)^2.5. That places the outline, and the shells go where it is neither solid nor unseen.
 fn stack(tuft: Tuft, creature: Creature, most_layers: f32) -> Stack {
-    let cones = cones_of(coat_of(creature), creature.model_and_coat % MAX_COATS);
-    let tip = tip_height(coat_of(creature), tuft.fur);
+    let coat = coat_of(creature);
+    let cones = cones_of(coat, creature.model_and_coat % MAX_COATS);
+    let tip = tip_height(coat, tuft.fur);
     let rise = tuft.cells * max(1.0 + dot(tuft.bend, tuft.up), 0.1);
     // Strands fan out on a tight bend, so a ray passes fewer.
     let fanning = 1.0 + 0.6 * rise * tuft.curvature;
     let chord = sqrt(2.0 * rise / (max(tuft.curvature, 1.0 / FLAT_RADIUS) * fanning));
     let depth_at_skin = PI * cones.thickness * cones.thickness * chord * 16.0 / 15.0;
     let heights = max(cones.apex - pow(OUTLINE_DEPTHS, vec3f(0.4)) * pow(max(depth_at_skin, 1e-6), -0.4), vec3f(LOWEST_OUTER_SHELL, 0.0, 0.0));
-    let outline = clamp(heights, vec3f(0.0), tip * vec3f(1.0, 0.9, HIGHEST_INNER_SHELL));
+    var outline = clamp(heights, vec3f(0.0), tip * vec3f(1.0, 0.9, HIGHEST_INNER_SHELL));
+    if KIND == MAPPED && coat.layers.y != NONE {
+        // Where a map shortens the fur, the opaque shell must not stand above it.
+        outline *= vec3f(1.0, vec2f(groom_maps(coat, tuft.uv).x));
+    }
     // A point beside or behind the eye counts by its distance, not its depth.
     let depth = mix(1.0, max(dot(view.forward, tuft.skin), 0.5 * length(tuft.skin)), view.perspective);
-    let pixels = view.quality * view.focal_length * length(tuft.strand + tuft.sag * f32(coat_of(creature).kind != PLAIN)) * tip / max(depth, 1e-6);
+    let pixels = view.quality * view.focal_length * length(tuft.strand + tuft.sag * f32(coat.kind != PLAIN)) * tip / max(depth, 1e-6);
     let presence = min(most_layers, smoothstep(SOFT_OUTLINE_PIXELS.x, SOFT_OUTLINE_PIXELS.y, pixels));
     let bulge = 2.0 * rise * tuft.curvature / fanning;
     let layers = min(pixels / PIXELS_PER_OUTER_SHELL, most_layers);

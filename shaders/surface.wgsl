@@ -41,7 +41,6 @@ fn look_of(shell: Shell, ray: Ray, hit: Hit) -> Look {
     let furry = (shell.root_and_cells.w > 0.0) & (OUTPUT < SHELLS);
     let furriness = furriness_of(shell.normal_and_fur.w * ray.kept) * f32(furry);
     let exposure = mix(SHALLOW_EXPOSURE, exposure_at(coat, hit.height), ray.fullness);
-    let world_from_pattern = mat3x3f(shell.axis_x_and_shadow.xyz, shell.axis_y_and_u.xyz, shell.axis_z_and_v.xyz);
     var tangent = ray.up * (1.0 + 2.0 * hit.height * ray.sink) + ray.lean * (2.0 * hit.height / ray.cells);
 
     var look: Look;
@@ -52,12 +51,12 @@ fn look_of(shell: Shell, ray: Ray, hit: Hit) -> Look {
     if KIND >= STYLED {
         let relief = coat.clumping * hit.outward;
         tangent += length(tangent) * (GLINT_SCATTER * hit.tone * ray.up - CONVERGENCE * relief);
-        look.normal += world_from_pattern * (RELIEF * relief);
+        look.normal += world_from_pattern(shell) * (RELIEF * relief);
         let color = mix(coat.root_color, coat.tip_color, exposure) * max(1.0 + coat.variation * hit.tone * mix(0.3, 1.0, ray.fullness), 0.0);
         look.albedo *= mix(vec3f(1.0), color, smoothstep(0.0, 0.3, furriness));
         look.shadow = DEEPEST_SHADOW * coat.self_shadow * ray.tip * (1.0 - exposure) * (1.0 - exposure) * furriness;
     }
-    look.tangent = world_from_pattern * tangent;
+    look.tangent = world_from_pattern(shell) * tangent;
     return look;
 }
 
@@ -65,7 +64,11 @@ fn bald_look(shell: Shell) -> Look {
     return Look(shell.normal_and_fur.xyz, shell.normal_and_fur.xyz, shell.albedo_and_gloss.rgb, 1.0, 0.0, 0.0);
 }
 
-fn fill_of(shell: Shell, look: Look, cover: f32) -> Fill {
+fn fill_of(shell: Shell, plain: Look, cover: f32) -> Fill {
+    var look = plain;
+    if TEXTURED {
+        look = textured(shell, plain);
+    }
     let coat = coat_at(shell);
     var surface: Surface;
     surface.position = shell.position + view.eye;

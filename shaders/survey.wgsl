@@ -82,23 +82,25 @@ fn probe_triangle(corners: mat3x3f, opaque: bool) {
     }
 }
 
-// As one quad, between where the outline comes into a triangle and where it leaves.
-fn probe_fin(tufts: array<Tuft, 3>, stacks: array<Stack, 3>) {
-    var ends: array<mat2x3f, 2>;
-    for (var a = 0u; a < 3; a++) {
-        let b = (a + 1) % 3;
-        let facings = vec2f(contour(tufts[a], stacks[a]), contour(tufts[b], stacks[b]));
-        if (facings.x > 0.0) != (facings.y > 0.0) {
-            let from_a = mat2x3f(point_at(tufts[a], fin_height(stacks[a], 0.0)), point_at(tufts[a], stacks[a].top));
-            let from_b = mat2x3f(point_at(tufts[b], fin_height(stacks[b], 0.0)), point_at(tufts[b], stacks[b].top));
-            ends[u32(facings.x > 0.0)] = from_a + (from_b - from_a) * (facings.x / (facings.x - facings.y));
-        }
-    }
-    probe_triangle(mat3x3f(ends[0][0], ends[1][0], ends[1][1]), false);
-    probe_triangle(mat3x3f(ends[0][0], ends[1][1], ends[0][1]), false);
+// What is kept of a posed corner. The columns of `curve` are a strand's point at h, by powers of h.
+struct Corner {
+    curve: mat3x3f,
+    stack: Stack,
+    contour: f32,
 }
 
-// One invocation probes one triangle of a near creature, in every shell that it is drawn in.
+fn corner_at(corner: Corner, height: f32) -> vec3f {
+    return corner.curve * vec3f(1.0, height, height * height);
+}
+
+// The foot and the top of the fin, where the outline crosses an edge.
+fn fin_edge(a: Corner, b: Corner) -> mat2x3f {
+    let from_a = mat2x3f(corner_at(a, fin_height(a.stack, 0.0)), corner_at(a, a.stack.top));
+    let from_b = mat2x3f(corner_at(b, fin_height(b.stack, 0.0)), corner_at(b, b.stack.top));
+    return from_a + (from_b - from_a) * (a.contour / (a.contour - b.contour));
+}
+
+// One invocation probes one triangle of a near creature, in every shell that it is drawn in, and its fin as a quad.
 @compute @workgroup_size(GROUP_SIZE)
 fn survey_triangles(@builtin(global_invocation_id) id: vec3u) {
     let owner = near.far_to_near[owner_of(id.x / CHUNK)];
@@ -107,21 +109,41 @@ fn survey_triangles(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let creature = creatures[owner.creature];
-    var tufts: array<Tuft, 3>;
-    var stacks: array<Stack, 3>;
+    // The corners take turns, since arrays of them would be slow to index.
+    var a: Corner;
+    var b: Corner;
+    var c: Corner;
     for (var i = 0u; i < 3; i++) {
-        tufts[i] = grow_now(vertices[indices[owner.first_index + 3 * triangle + i]], creature);
-        stacks[i] = stack(tufts[i], creature, owner.shells);
+        let tuft = grow_now(vertices[indices[owner.first_index + 3 * triangle + i]], creature);
+        let stack = stack(tuft, creature, owner.shells);
+        a = b;
+        b = c;
+        c = Corner(mat3x3f(tuft.skin, tuft.strand, tuft.sag), stack, contour(tuft, stack));
     }
-    if extractBits(atomicLoad(&masks[word_of(owner, triangle, 0)]), triangle % CHUNK, 1) != 0 {
-        probe_fin(tufts, stacks);
+    var rising: mat2x3f;
+    var falling: mat2x3f;
+    for (var i = 0u; i < 3; i++) {
+        let edge = fin_edge(a, b);
+        if a.contour <= 0.0 && b.contour > 0.0 {
+            rising = edge;
+        } else if a.contour > 0.0 && b.contour <= 0.0 {
+            falling = edge;
+        }
+        let first = a;
+        a = b;
+        b = c;
+        c = first;
     }
-    for (var shell = 0u; shell <= min(u32(ceil(owner.shells)), MAX_SHELLS - 1); shell++) {
-        if shell == 0 || extractBits(atomicLoad(&masks[word_of(owner, triangle, shell)]), triangle % CHUNK, 1) != 0 {
-            let a = point_at(tufts[0], shell_height(stacks[0], f32(shell)));
-            let b = point_at(tufts[1], shell_height(stacks[1], f32(shell)));
-            let c = point_at(tufts[2], shell_height(stacks[2], f32(shell)));
-            probe_triangle(mat3x3f(a, b, c), shell == 0);
+
+    // The fin's two triangles come before shell 0.
+    for (var shell = -2; shell <= min(i32(ceil(owner.shells)), i32(MAX_SHELLS) - 1); shell++) {
+        let height = vec3f(shell_height(a.stack, f32(shell)), shell_height(b.stack, f32(shell)), shell_height(c.stack, f32(shell)));
+        var corners = mat3x3f(corner_at(a, height.x), corner_at(b, height.y), corner_at(c, height.z));
+        if shell < 0 {
+            corners = mat3x3f(rising[0], select(falling[0], falling[1], shell == -1), select(falling[1], rising[1], shell == -1));
+        }
+        if shell == 0 || extractBits(atomicLoad(&masks[word_of(owner, triangle, u32(max(shell, 0)))]), triangle % CHUNK, 1) != 0 {
+            probe_triangle(corners, shell == 0);
         }
     }
 }

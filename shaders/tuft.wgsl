@@ -76,6 +76,10 @@ fn furriness_of(fur: f32) -> f32 {
     return smoothstep(0.0, 0.2, fur);
 }
 
+fn bleached(color: vec3f, share: f32) -> vec3f {
+    return mix(color, vec3f(max(color.r, max(color.g, color.b))), share);
+}
+
 fn grow(root: Root, creature: Creature, coat: Coat, moment: Moment) -> Tuft {
     let normal = root.normal_and_curvature.xyz;
     let posed = vec4f(root.position, 1.0) * root.model_from_rest;
@@ -96,7 +100,7 @@ fn grow(root: Root, creature: Creature, coat: Coat, moment: Moment) -> Tuft {
         let stretch = max(length(normal + push), 1.0);
         metres *= select(1.0, sqrt(crop_of(root.paint.a)), coat.clump_strands > 0.0) / stretch;
         bend = bend * stretch + push;
-        albedo = mix(albedo, vec3f(max(albedo.r, max(albedo.g, albedo.b))), coat.bleach * f32(root.paint.a > 0.0));
+        albedo = bleached(albedo, coat.bleach * f32(metres > 0.0));
     }
     bend += normal * max(DEEPEST_SINK - dot(bend, normal), 0.0);
 

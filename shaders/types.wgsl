@@ -6,6 +6,10 @@
 
 // The richest kind of coat that a pipeline can draw. It has no code for the rest.
 override KIND: u32 = MAPPED;
+// Whether its meshes have images, holes in those, and riders: see src/crowd/vertices.rs.
+override TEXTURED = true;
+override MASKED = true;
+override RIDERS = true;
 
 const PI = 3.14159265;
 // The parts of an index in the stream: see emit.wgsl.
@@ -134,6 +138,9 @@ struct Vertex {
     @location(5) groom: vec2u,
     @location(6) uv: vec2f,
     @location(7) uv_gradients: vec2u,
+    @location(8) material: u32,
+    @location(9) first_rider: u32,
+    @location(10) rider_count: u32,
 }
 
 // One thing to draw. The first MAX_NEAR entries are the near creatures, and the batches' follow.

@@ -32,6 +32,7 @@ struct Demand {
 // Zeroed each frame. It holds the counters and the indirect arguments that belong to no batch.
 struct Tally {
     outer_draw: array<u32, 5>,
+    vertex_dispatch: array<u32, 3>,
     graze_dispatch: array<u32, 3>,
     emit_dispatch: array<u32, 3>,
     visible: atomic<u32>,
@@ -61,6 +62,8 @@ struct Near {
     vertex_count: u32,
     first_chunk: u32,
     chunks: u32,
+    // The same for its vertices, which are fewer.
+    first_vertex_chunk: u32,
 }
 
 // The creatures whose triangles are looked at one by one: those due outer shells and, for a budget, large ones.
@@ -100,7 +103,7 @@ fn level_of(batch: u32) -> Level {
     return levels[batch / (4 * view.kinds)];
 }
 
-// Room for a bit for each triangle, and a word for each vertex.
+// A bit for each triangle. It is never less than its vertices need, so that one limit holds for both.
 fn chunks_of(level: Level) -> u32 {
     return divide_up(max(level.index_count / 3, level.vertex_count), CHUNK);
 }

@@ -15,13 +15,14 @@ pub(crate) fn compute_pipeline(
     module: &wgpu::ShaderModule,
     entry_point: &str,
     layout: Option<&wgpu::PipelineLayout>,
+    constants: &[(&str, f64)],
 ) -> wgpu::ComputePipeline {
     device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
         label: Some(&format!("pelage {entry_point}")),
         layout,
         module,
         entry_point: Some(entry_point),
-        compilation_options: Default::default(),
+        compilation_options: wgpu::PipelineCompilationOptions { constants, ..Default::default() },
         cache: None,
     })
 }

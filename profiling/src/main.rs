@@ -120,7 +120,7 @@ fn render(options: &Render) -> Result<()> {
 }
 
 fn inspect(options: &Inspect) -> Result<()> {
-    let model = load_model(Path::new(""), &options.model)?;
+    let model = load_model(Path::new(""), &options.model, &Default::default())?;
     let report = Report::new(&model, options.clip.as_deref(), options.time)?;
     let text = if options.json { serde_json::to_string_pretty(&report)? + "\n" } else { report.to_string() };
     Ok(stdout().write_all(text.as_bytes())?)

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use glam::{Affine3A, Quat, Vec3};
-use pelage::{Clip, Model, Skeleton};
+use pelage::{Clip, Model, Morphs, Skeleton};
 
 use crate::scene::Herd;
 
@@ -11,6 +11,7 @@ const FADE: f32 = 0.6;
 
 pub struct Routine {
     skeleton: Skeleton,
+    morphs: Morphs,
     steps: Vec<Step>,
 }
 
@@ -38,7 +39,11 @@ impl Routine {
                 .map(|given| Ok(step(model.clip(&given.clip)?, given.seconds, given.speed)))
                 .collect::<Result<_>>()?,
         };
-        Ok((!steps.is_empty()).then(|| Self { skeleton: model.skeleton().clone(), steps }))
+        Ok((!steps.is_empty()).then(|| Self {
+            skeleton: model.skeleton().clone(),
+            morphs: model.morphs().clone(),
+            steps,
+        }))
     }
 
     pub fn seconds(&self) -> f32 {
@@ -49,22 +54,29 @@ impl Routine {
         self.steps.iter().any(|step| step.speed != 0.0)
     }
 
-    /// Each step with the one before it, and the seconds that it has run for in the round that `time` is in.
+    /// Each step, after the one before it.
+    fn pairs(&self) -> impl Iterator<Item = (&Step, &Step)> {
+        self.steps.iter().cycle().skip(self.steps.len() - 1).zip(&self.steps)
+    }
+
+    /// The pairs that have begun, with the seconds that each has run for in the round that `time` is in.
     fn progress(&self, time: f32) -> impl Iterator<Item = (&Step, &Step, f32)> {
-        let befores = self.steps.iter().cycle().skip(self.steps.len() - 1);
-        befores.zip(&self.steps).scan(time.rem_euclid(self.seconds()), |left, (before, step)| {
+        self.pairs().scan(time.rem_euclid(self.seconds()), |left, (before, step)| {
             Some((before, step, std::mem::replace(left, *left - step.seconds)))
                 .filter(|&(.., run)| run >= 0.0)
         })
     }
 
-    pub fn palette(&self, time: f32) -> Vec<Affine3A> {
+    /// The palette and the morph weights.
+    pub fn pose(&self, time: f32) -> (Vec<Affine3A>, Vec<f32>) {
+        let Self { skeleton, morphs, steps } = self;
         match self.progress(time).last() {
-            Some((before, step, run)) if self.steps.len() > 1 => {
+            Some((before, step, run)) if steps.len() > 1 => {
                 let faded = (run / FADE.min(step.seconds)).min(1.0);
-                self.skeleton.cross_fade((&before.clip, before.seconds + run), (&step.clip, run), faded)
+                let (from, to) = ((&before.clip, before.seconds + run), (&step.clip, run));
+                (skeleton.cross_fade(from, to, faded), morphs.cross_fade(from, to, faded))
             }
-            _ => self.skeleton.sample(&self.steps[0].clip, time),
+            _ => (skeleton.sample(&steps[0].clip, time), morphs.sample(&steps[0].clip, time)),
         }
     }
 
@@ -75,9 +87,7 @@ impl Routine {
             let fading = run.min(fade);
             step.speed * run + (before.speed - step.speed) * fading * (1.0 - 0.5 * fading / fade)
         };
-        let befores = self.steps.iter().cycle().skip(self.steps.len() - 1);
-        let round: f32 =
-            befores.zip(&self.steps).map(|(before, step)| covered(before, step, step.seconds)).sum();
+        let round: f32 = self.pairs().map(|(before, step)| covered(before, step, step.seconds)).sum();
         let part: f32 = self.progress(time).map(|(before, step, run)| covered(before, step, run)).sum();
         time.div_euclid(self.seconds()) * round + part
     }

@@ -2,12 +2,14 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use glam::camera::rh::{proj::directx, view};
-use glam::{UVec2, Vec3};
-use pelage::{Bounds, Camera, CoatId, Counters, Creature, Crowd, Environment, Mesh, Model, ModelId, View};
+use glam::{BVec3, UVec2, Vec2, Vec3};
+use pelage::{
+    Bounds, Camera, CoatId, Counters, Creature, Crowd, Environment, LoadOptions, Mesh, Model, ModelId, View,
+};
 
 use crate::render::FRAME_STEP;
 use crate::scene::{CoatChoice, Herd, Scene, load_model};
@@ -19,11 +21,26 @@ const NEAR_PLANE: f32 = 0.01;
 const VIEWPOINT: Vec3 = Vec3::new(0.25, 0.3, 1.0);
 /// How far shadows reach from the target, as a multiple of the eye's distance.
 const SHADOW_REACH: f32 = 2.5;
+/// The longest side, in metres, of the animal that the fox coat suits.
+const USUAL_SIZE: f32 = 1.45;
 /// The seconds after which fur has forgotten a move.
 const SETTLING: f32 = 2.0;
 
-/// Models as they were loaded, by the scene's folder joined with their name.
-pub(crate) type Models = HashMap<PathBuf, Model>;
+/// Models as they were loaded, by the scene's folder joined with their name, and by their options.
+#[derive(Default)]
+pub(crate) struct Models(pub Vec<(PathBuf, LoadOptions, Model)>);
+
+impl Models {
+    fn load(&mut self, folder: &Path, name: &Path, options: &LoadOptions) -> Result<Model> {
+        let path = folder.join(name);
+        if let Some((.., model)) = self.0.iter().find(|known| (&known.0, &known.1) == (&path, options)) {
+            return Ok(model.clone());
+        }
+        let model = load_model(folder, name, options)?;
+        self.0.push((path, options.clone(), model.clone()));
+        Ok(model)
+    }
+}
 
 /// A scene on the GPU, with the view that draws it.
 pub struct Stage {
@@ -39,7 +56,8 @@ pub struct Stage {
     pub creatures: usize,
     /// What the model loader had to say.
     pub warnings: Vec<String>,
-    pub(crate) troops: Vec<Troop>,
+    /// For each herd: its bodies, then its parts that have coats of their own.
+    pub(crate) troops: Vec<Vec<Troop>>,
     /// Whether any coat began with lag, and the time last shown.
     lags: bool,
     time: Option<f32>,
@@ -51,7 +69,7 @@ pub struct Stage {
 impl Stage {
     /// Loads the scene's models and coats, and places its creatures.
     pub fn new(gpu: &Gpu, scene: &Scene) -> Result<Self> {
-        Self::with_models(gpu, scene, &mut Models::new())
+        Self::with_models(gpu, scene, &mut Models::default())
     }
 
     /// Like `new`, but it loads only what `models` lacks, and adds that.
@@ -74,11 +92,12 @@ impl Stage {
         let mut species = HashMap::new();
         for (index, herd) in scene.herds.iter().enumerate() {
             let mut add = || {
-                let species = match species.entry((&herd.model, herd.height.map(f32::to_bits))) {
+                let key = format!("{:?}", (&herd.model, herd.height, herd.load_options(), herd.coats.keys()));
+                let pieces = match species.entry(key) {
                     Entry::Occupied(known) => known.into_mut(),
                     Entry::Vacant(new) => new.insert(stage.add_species(herd, models)?),
                 };
-                stage.add_herd(herd, species)
+                stage.add_herd(index, pieces)
             };
             add().with_context(|| format!("herd {}", index + 1))?;
         }
@@ -88,21 +107,36 @@ impl Stage {
         Ok(stage)
     }
 
-    fn add_species(&mut self, herd: &Herd, models: &mut Models) -> Result<(Model, ModelId)> {
-        let path = self.scene.folder.join(&herd.model);
-        let model =
-            models.get(&path).cloned().map_or_else(|| load_model(&self.scene.folder, &herd.model), Ok)?;
-        models.entry(path).or_insert_with(|| model.clone());
-        self.warnings
-            .extend(model.warnings().iter().map(|warning| format!("{}: {warning}", herd.model.display())));
+    /// The body, and then each part that has a coat of its own.
+    fn add_species(&mut self, herd: &Herd, models: &mut Models) -> Result<Vec<(Model, ModelId)>> {
+        let mut load = |options| models.load(&self.scene.folder, &herd.model, &options);
+        let whole = load(herd.load_options())?;
         // Files come in all units. One that cannot be in metres is brought to an animal's size.
-        let size = model.bounds(&model.skeleton().rest())?.size();
+        let size = whole.bounds(&whole.skeleton().rest())?.size();
         let in_metres = (0.1..=10.0).contains(&size.max_element()) || size.y == 0.0;
         let height = herd.height.or((!in_metres).then(|| 1.5 * size.y / size.max_element()));
-        let model = if let Some(height) = height { model.with_height(height)? } else { model };
-        let id = self.crowd.add_model(&model)?;
-        self.names.insert(id, herd.model.display().to_string());
-        Ok((model, id))
+
+        let names: Vec<_> = herd.coats.keys().cloned().collect();
+        let mut pieces = vec![match height {
+            _ if !names.is_empty() => {
+                load(LoadOptions { without: names.clone(), height, ..herd.load_options() })?
+            }
+            Some(height) => whole.with_height(height)?,
+            None => whole,
+        }];
+        for (index, name) in names.iter().enumerate() {
+            let (only, without) = (vec![name.clone()], names[..index].to_vec());
+            pieces.push(load(LoadOptions { only, without, height, ..herd.load_options() })?);
+        }
+        self.warnings.extend(
+            pieces[0].warnings().iter().map(|warning| format!("{}: {warning}", herd.model.display())),
+        );
+        let add = |model| {
+            let id = self.crowd.add_model(&model)?;
+            self.names.insert(id, herd.model.display().to_string());
+            Ok((model, id))
+        };
+        pieces.into_iter().map(add).collect()
     }
 
     fn add_coat(&mut self, choice: &CoatChoice) -> Result<CoatId> {
@@ -113,12 +147,24 @@ impl Stage {
         Ok(coat)
     }
 
-    fn add_herd(&mut self, herd: &Herd, species: &(Model, ModelId)) -> Result<()> {
-        let (places, coat) = (herd.transforms()?, self.add_coat(&herd.coat)?);
-        self.troops.push(Troop::new(&mut self.crowd, herd, species, coat, &places)?);
-        let body = species.0.bounds(&species.0.skeleton().rest())?;
+    /// To the library, a part with a coat of its own is one more creature.
+    fn add_herd(&mut self, index: usize, pieces: &[(Model, ModelId)]) -> Result<()> {
+        let body = pieces[0].0.bounds(&pieces[0].0.skeleton().rest())?;
+        let herd = &mut self.scene.herds[index];
+        if let (true, CoatChoice::Given(table)) = (std::mem::take(&mut herd.fit_coat), &mut herd.coat) {
+            table.coat = table.coat.scaled(body.size().max_element() / USUAL_SIZE);
+        }
+        let (herd, first_seed) = (herd.clone(), (index as u32) << 20);
+        let (places, mut troops) = (herd.transforms()?, Vec::new());
+        for (piece, choice) in pieces.iter().zip([&herd.coat].into_iter().chain(herd.coats.values())) {
+            let coat = self.add_coat(choice)?;
+            troops.push(Troop::new(&mut self.crowd, &herd, piece, coat, &places, first_seed)?);
+            self.creatures += places.len();
+        }
+        let roaming = troops[0].roaming() * Vec3::new(1.0, 0.0, 1.0);
+        let body = Bounds { min: body.min - roaming, max: body.max + roaming };
+        self.troops.push(troops);
         self.bounds = places.iter().map(|&at| body.transformed(at)).chain(self.bounds).reduce(Bounds::union);
-        self.creatures += places.len();
         Ok(())
     }
 
@@ -173,7 +219,7 @@ impl Stage {
         let past = if jumped && self.lags { (SETTLING / FRAME_STEP) as u32 } else { 0 };
         for steps_ago in (0..=past).rev() {
             let now = time - steps_ago as f32 * FRAME_STEP;
-            self.troops.iter().try_for_each(|troop| troop.animate(&mut self.crowd, now))?;
+            self.troops.iter().flatten().try_for_each(|troop| troop.animate(&mut self.crowd, now))?;
             let step = self.time.replace(now).map_or(SETTLING, |last| (now - last).abs().min(SETTLING));
             self.crowd.advance(step)?;
         }
@@ -200,8 +246,18 @@ impl Stage {
     fn eye_and_target(&self, aspect: f32) -> (Vec3, Vec3) {
         let (center, radius) = self.extent();
         let target = self.scene.camera.target.unwrap_or(center);
-        let narrowest = ((self.scene.camera.fov.to_radians() / 2.0).tan() * aspect.min(1.0)).atan();
-        (self.scene.camera.eye.unwrap_or(target + VIEWPOINT.normalize() * radius / narrowest.sin()), target)
+        let slopes = Vec2::new(aspect, 1.0) * (self.scene.camera.fov.to_radians() / 2.0).tan();
+        let back = VIEWPOINT.normalize();
+        let right = Vec3::Y.cross(back).normalize();
+        // Far enough for each corner of the box to be in view, with room for fur and for a stride.
+        let half = self.bounds.map_or(Vec3::ONE, |bounds| bounds.size() / 2.0) + 0.06 * radius;
+        let needed = |corner: u32| {
+            let corner =
+                Vec3::select(BVec3::new(corner & 1 > 0, corner & 2 > 0, corner & 4 > 0), half, -half);
+            corner.dot(back)
+                + (Vec2::new(corner.dot(right), corner.dot(back.cross(right))).abs() / slopes).max_element()
+        };
+        (self.scene.camera.eye.unwrap_or(target + back * (0..8).map(needed).fold(0.0, f32::max)), target)
     }
 
     /// The scene's camera, for a picture of `size` pixels.

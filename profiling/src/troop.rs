@@ -33,6 +33,7 @@ impl Troop {
         (model, id): &(Model, ModelId),
         coat: CoatId,
         places: &[Affine3A],
+        first_seed: u32,
     ) -> Result<Self> {
         let routine = Routine::of(herd, model)?;
         let phases = routine.as_ref().map_or(0, |_| herd.poses.unwrap_or(DEFAULT_POSES).min(places.len()));
@@ -41,8 +42,7 @@ impl Troop {
 
         let mut round_robin = poses.iter().copied().cycle();
         let mut walkers = Vec::new();
-        for &transform in places {
-            let seed = crowd.creature_count() as u32;
+        for (seed, &transform) in (first_seed..).zip(places) {
             let mut random = fastrand::Rng::with_seed(seed.into());
             let mut vary = |most: f32| 1.0 + herd.variety * most * (2.0 * random.f32() - 1.0);
             let (brightness, warmth) = (vary(0.35), vary(0.2));
@@ -64,11 +64,18 @@ impl Troop {
         Ok(Self { coat, routine, poses, walkers })
     }
 
+    /// How far its creatures can get from where they start.
+    pub fn roaming(&self) -> f32 {
+        self.walkers.iter().map(|walker| 2.0 * walker.radius.abs()).fold(0.0, f32::max)
+    }
+
     pub fn animate(&self, crowd: &mut Crowd, time: f32) -> Result<()> {
         let Some(routine) = &self.routine else { return Ok(()) };
         for (index, &pose) in self.poses.iter().enumerate() {
             let phase = routine.seconds() * index as f32 / self.poses.len() as f32;
-            crowd.set_pose(pose, &routine.palette(time + phase))?;
+            let (palette, weights) = routine.pose(time + phase);
+            crowd.set_pose(pose, &palette)?;
+            crowd.set_pose_weights(pose, &weights)?;
             let distance = routine.distance(time + phase) - routine.distance(phase);
             for &Walker { id, start, radius } in self.walkers.iter().skip(index).step_by(self.poses.len()) {
                 crowd.move_creature(id, start * along_circle(distance, radius))?;

@@ -64,7 +64,10 @@ fn with_no_arguments_it_renders_the_built_in_herd() {
     let folder = Folder::with_scene("");
     let report = folder.run("", 0);
     assert!(report.contains("of 500 creatures") && report.contains("a frame (median)"), "{report}");
-    assert!(orange_pixels(&folder.picture("herd.png")) > 50_000);
+    let picture = folder.picture("herd.png");
+    let count = |holds: fn([u8; 3]) -> bool| picture.pixels().filter(|pixel| holds(pixel.0)).count();
+    let (fleece, grass) = (count(|[r, g, b]| r > 190 && r > g && g > b), count(|[r, g, b]| g > r && r > b));
+    assert!(orange_pixels(&picture) > 10_000 && fleece > 20_000 && grass > 200_000, "{fleece} and {grass}");
 }
 
 #[test]
@@ -119,6 +122,10 @@ fn bad_input_exits_1_and_names_the_cause() {
         ("hieght = 1", &["line 7", "unknown field `hieght`", "`height`", "`spacing`"][..]),
         ("coat = { lenght = 1 }", &["line 7", "unknown field `lenght`", "`length`"]),
         ("coat = { length = -1 }", &["line 7", "length must be from 0 to 10"]),
+        ("[herd.coat]\nlength = 0.1\ncurl = 2\nrim = 1", &["line 9", "curl must be from 0 to 0.5"]),
+        ("coat = { tip_color = [1, 1] }", &["line 7", "three numbers for tip_color"]),
+        ("coat = { pattern = \"dots\" }", &["line 7", "uv_cells"]),
+        ("coat = { length_map = \"gone.png\" }", &["length_map", "gone.png"]),
         ("coat = \"mink\"", &["line 7", "\"mink\"", "plush"]),
         ("coat = \"gone.toml\"", &["cannot read gone.toml"]),
         ("clip = \"Fly\"", &["\"Fly\"", "\"Walk\"", "\"Run\"", "\"Idle\""]),
@@ -239,4 +246,50 @@ fn profile_takes_a_method_and_a_budget() {
     assert!(report("")["triangles"].as_u64() > Some(6000));
     assert!(report("--triangle-budget 4000")["triangles"].as_u64() <= Some(4000));
     assert!(folder.run("profile scene.toml -o scene.toml", 1).contains("cannot make the folder"));
+}
+
+#[test]
+fn parts_can_be_shaved_or_given_another_coat_and_stay_in_place() {
+    let picture = |keys: &str| {
+        let folder = Folder::with_scene(&format!("{PACK}height = 0.9\nvariety = 1\n{keys}"));
+        folder.run(SMALL, 0);
+        folder.picture("out.png")
+    };
+    let apart = |a: &RgbImage, b: &RgbImage| {
+        a.pixels().zip(b.pixels()).filter(|(a, b)| a[0].abs_diff(b[0]) > 40).count()
+    };
+    let (usual, shaved) =
+        (picture("coat = { length = 0.2 }"), picture("coat = { length = 0.2 }\nbald = [\"body\"]"));
+    assert!(apart(&usual, &shaved) > 300);
+    let swapped = picture("coat = { length = 0 }\ncoats = { body = { length = 0.2 } }");
+    assert!(apart(&usual, &swapped) < apart(&usual, &shaved) / 4);
+}
+
+#[test]
+fn a_routine_walks_at_its_speed_and_lagging_fur_does_not_depend_on_the_frames_drawn() {
+    let herd = |keys: &str| {
+        format!(
+            "[camera]\neye = [0, 9, 1]\ntarget = [0, 0, 1]\nfov = 20\n[[herd]]\nmodel = \"sheep\"\ncoat = \"yak\"\n{keys}"
+        )
+    };
+    let walking = Folder::with_scene(&herd(
+        "at = [[0, 0, 0, 0]]\nwander = 1e4\nroutine = [{ clip = \"Walk\", speed = 0.6 }]",
+    ));
+    let [one, many] = [1, 9].map(|frames| {
+        walking.run(&format!("{SMALL} --time 2.5 --frames {frames}"), 0);
+        walking.picture("out.png")
+    });
+    assert!(one.iter().zip(many.iter()).all(|(a, b)| a.abs_diff(*b) <= 1));
+
+    let placed = Folder::with_scene(&herd("at = [[0, 0, 1.5, 0]]"));
+    placed.run(&format!("{SMALL} --time 2.5"), 0);
+    let middle = |picture: &RgbImage| {
+        let rows: Vec<_> = picture
+            .enumerate_pixels()
+            .filter(|(.., pixel)| *pixel != &picture[(0, 0)])
+            .map(|(_, y, _)| y)
+            .collect();
+        rows.iter().sum::<u32>() as f32 / rows.len() as f32
+    };
+    assert!((middle(&one) - middle(&placed.picture("out.png"))).abs() < 1.5);
 }

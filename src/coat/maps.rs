@@ -39,10 +39,11 @@ impl Map {
     }
 }
 
-/// A coat's maps: see [`Crowd::set_coat_maps`](crate::Crowd::set_coat_maps). The model needs UVs.
+/// A coat's maps: see [`Crowd::set_coat_maps`](crate::Crowd::set_coat_maps). They follow its UVs, or else X and Z.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Maps {
     /// Your own [pattern](crate::Pattern) in UV space: red is each cell's height, in place of a random one.
+    /// `Pattern::Cells` has no use for it.
     pub heights: Option<Map>,
     /// Red scales the length.
     pub length: Option<Map>,

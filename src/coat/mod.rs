@@ -172,6 +172,18 @@ impl Coat {
         Ok(())
     }
 
+    /// The same coat for a creature `factor` times the size, as far as the settings' ranges allow.
+    pub fn scaled(mut self, factor: f32) -> Self {
+        self.length *= factor;
+        if self.pattern == Pattern::Cells {
+            (self.density, self.clump_size) = (self.density / factor, self.clump_size * factor);
+        }
+        for CoatSetting { values, range, .. } in self.settings() {
+            values.iter_mut().for_each(|value| *value = value.clamp(*range.start(), *range.end()));
+        }
+        self
+    }
+
     pub(crate) fn has_clumps(&self) -> bool {
         self.clumping > 0.0 || self.curl > 0.0 || self.guard_hairs > 0.0 || self.undercoat < 1.0
     }

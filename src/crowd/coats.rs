@@ -47,7 +47,7 @@ impl Crowd {
         layers.check_room(if has_any && entry.maps.is_none() { 2 } else { 0 })?;
         entry.maps.iter().flat_map(|old| old.layers).for_each(|layer| layers.free(layer));
         entry.maps = has_any.then(|| gpu::Maps {
-            layers: maps.layers().map(|image| layers.insert(image)),
+            layers: maps.layers().map(|image| layers.insert(image.into())),
             period: maps.period(),
         });
         let coat = entry.coat;
@@ -65,10 +65,7 @@ impl Crowd {
 
     /// The kind that can draw every coat that is worn.
     pub(crate) fn richest_kind(&self) -> Kind {
-        self.worn_coats().map(|entry| entry.kind).max().unwrap_or(Kind::Plain)
-    }
-
-    pub(super) fn worn_coats(&self) -> impl Iterator<Item = &Entry> {
-        self.coats.iter().map(|(_, entry)| entry).filter(|entry| entry.users > 0)
+        let worn = self.coats.iter().filter(|(_, entry)| entry.users > 0);
+        worn.map(|(_, entry)| entry.kind).max().unwrap_or(Kind::Plain)
     }
 }

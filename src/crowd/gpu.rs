@@ -1,5 +1,7 @@
 //! The crowd's records as the shaders see them. Each has a twin of the same name in `shaders/`.
 
+use std::array::from_fn;
+
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat4, Vec2, Vec3, Vec4};
 
@@ -58,7 +60,19 @@ pub(crate) struct Pose {
     pub source: u32,
     pub palette_edit: u32,
     pub parameters_edit: u32,
-    pub padding: [u32; 3],
+    pub weights_edit: u32,
+    pub weight_rows: u32,
+    pub swell: f32,
+}
+
+impl Pose {
+    /// Morph weights are stored like matrices, this many to each.
+    pub const WEIGHTS_PER_ROWS: usize = 12;
+
+    /// How many matrices it takes: its palettes, then its weights now and in the last frame.
+    pub fn room(joints: usize, targets: usize) -> usize {
+        PALETTES * joints + 2 * targets.div_ceil(Self::WEIGHTS_PER_ROWS)
+    }
 }
 
 #[repr(C)]
@@ -158,19 +172,32 @@ pub(crate) struct Vertex {
     /// The normal, then the curvature, as half floats.
     pub shape: [u16; 4],
     pub joints: [u16; 4],
-    /// They sum to exactly 65,535, or the skin would drift as a joint moves from the origin.
     pub weights: [u16; 4],
     /// The comb direction and the gloss; then the flat direction.
     pub groom: [[i8; 4]; 2],
     pub uv: Vec2,
     /// U's gradient, and how fast V grows at right angles to it, as half floats.
     pub uv_gradients: [u16; 4],
+    /// The layers of its colour and its normal map, or 255; the alpha cutoff; and two bits for each wrap.
+    pub material: [u8; 4],
+    /// In a rider of a morph target, `first_rider` is that target.
+    pub first_rider: u32,
+    pub rider_count: u32,
+    pub padding: u32,
+}
+
+/// The joints and weights of a vertex, and of its rider. The weights sum to exactly 65,535, or the skin would
+/// drift as a joint moves from the origin.
+pub(crate) fn influences(vertex: &crate::model::Vertex) -> [([u16; 4], [u16; 4]); 2] {
+    let all = vertex.influences.0;
+    let mut weights = all.map(|(_, weight)| (weight * f32::from(u16::MAX)) as u16);
+    weights[0] = u16::MAX - weights[1..].iter().sum::<u16>();
+    [0, 4].map(|first| (from_fn(|i| all[first + i].0), from_fn(|i| weights[first + i])))
 }
 
 impl From<&crate::model::Vertex> for Vertex {
     fn from(vertex: &crate::model::Vertex) -> Self {
-        let mut weights = vertex.influences.map(|(_, weight)| (weight * f32::from(u16::MAX)) as u16);
-        weights[0] = u16::MAX - weights[1..].iter().sum::<u16>();
+        let [(joints, weights), _] = influences(vertex);
         let paint = vertex.albedo.map(f32::sqrt).extend(vertex.fur);
         let on_skin = |vector: Vec3| vector.reject_from_normalized(vertex.normal);
         let [u, v] = vertex.uv_gradients.map(on_skin);
@@ -178,19 +205,21 @@ impl From<&crate::model::Vertex> for Vertex {
             position: vertex.position,
             paint: (paint * 255.0).round().as_u8vec4().to_array(),
             shape: halves(vertex.normal.extend(vertex.curvature)),
-            joints: vertex.influences.map(|(joint, _)| joint),
+            joints,
             weights,
-            groom: [on_skin(vertex.comb).extend(vertex.gloss), vertex.flat.extend(0.0)].map(signed_bytes),
+            groom: [on_skin(vertex.comb.unwrap_or_default()).extend(vertex.gloss), vertex.flat.extend(0.0)]
+                .map(signed_bytes),
             uv: vertex.uv,
             uv_gradients: halves(u.extend(vertex.normal.cross(u.normalize_or_zero()).dot(v))),
+            ..Self::zeroed()
         }
     }
 }
 
 impl Vertex {
     /// Raw words, so that one function unpacks a vertex whether it was fetched or read from storage.
-    pub const ATTRIBUTES: [wgpu::VertexAttribute; 8] = wgpu::vertex_attr_array![
+    pub const ATTRIBUTES: [wgpu::VertexAttribute; 11] = wgpu::vertex_attr_array![
         0 => Float32x3, 1 => Uint32, 2 => Uint32x2, 3 => Uint32x2, 4 => Uint32x2, 5 => Uint32x2, 6 => Float32x2,
-        7 => Uint32x2,
+        7 => Uint32x2, 8 => Uint32, 9 => Uint32, 10 => Uint32,
     ];
 }

@@ -3,6 +3,7 @@
 use wgpu::util::DeviceExt;
 
 use super::Crowd;
+use super::lag::TELEPORT;
 use crate::Result;
 use crate::error::ensure;
 use crate::plumbing::{GROUP_SIZE, bind_group, compute_pipeline, largest_binding, module};
@@ -23,7 +24,7 @@ pub(super) struct Importer {
 
 pub(crate) fn shader() -> String {
     let files = concat!(include_str!("../../shaders/crowd.wgsl"), include_str!("../../shaders/import.wgsl"));
-    format!("const GROUP_SIZE = {GROUP_SIZE}u;\n{files}")
+    format!("const GROUP_SIZE = {GROUP_SIZE}u;\nconst TELEPORT = {TELEPORT};\n{files}")
 }
 
 impl Crowd {
@@ -74,7 +75,7 @@ impl Crowd {
         self.upload();
         Ok(self.importer.get_or_insert_with(|| {
             let module = module(&self.device, "pelage import", shader());
-            let pipeline = |entry_point| compute_pipeline(&self.device, &module, entry_point, None);
+            let pipeline = |entry_point| compute_pipeline(&self.device, &module, entry_point, None, &[]);
             Importer { transforms: pipeline("import_transforms"), palettes: pipeline("import_palettes") }
         }))
     }

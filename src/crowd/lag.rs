@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use glam::{Mat2, Vec2, Vec3, Vec4};
+use glam::{Mat2, Vec2, Vec4};
 
 use super::gpu::{self, Rows};
 use super::{CreatureId, Crowd, PoseId};
@@ -17,8 +17,8 @@ const RATE: f32 = 14.0;
 const DAMPING: f32 = 0.45;
 /// At a steady speed, the copy is this many seconds behind.
 const TRAIL: f32 = 2.0 * DAMPING / RATE;
-/// No body gains this many metres a second in one step, so such a move is a teleport.
-const TELEPORT: f32 = 20.0;
+/// A step that strays this far from the way that a body was going is a teleport: in metres, or about 40° of turn.
+pub(super) const TELEPORT: f32 = 0.7;
 /// A spring this near to rest stops.
 const STILL: f32 = 1e-5;
 
@@ -37,28 +37,34 @@ pub(super) struct Spring {
     last: Rows,
     lag: Rows,
     velocity: Rows,
+    /// How the transform moved in the last step, and in the last that was no teleport.
+    rates: [Rows; 2],
 }
 
 impl Spring {
     pub fn at_rest(last: Rows) -> Self {
-        Self { last, lag: [Vec4::ZERO; 3], velocity: [Vec4::ZERO; 3] }
+        Self { last, lag: [Vec4::ZERO; 3], velocity: [Vec4::ZERO; 3], rates: [[Vec4::ZERO; 3]; 2] }
     }
 
     /// Exact for a transform that moved steadily to `now`, and so the same at any frame rate. Returns whether
     /// it still moves.
     fn follow(&mut self, now: Rows, seconds: f32, decay: Mat2) -> bool {
         let last = std::mem::replace(&mut self.last, now);
-        let steady: Rows = std::array::from_fn(|row| (now[row] - last[row]) / seconds);
-        let origin = |rows: Rows| Vec3::from(rows.map(|row| row.w));
-        let teleported = origin(steady).distance(origin(self.velocity)) > TELEPORT;
-        for ((lag, velocity), steady) in self.lag.iter_mut().zip(&mut self.velocity).zip(steady) {
-            let steady = if teleported { *velocity } else { steady };
+        let rate: Rows = std::array::from_fn(|row| (now[row] - last[row]) / seconds);
+        let strays = |before: &Rows| {
+            (0..3).any(|row| (rate[row] - before[row]).abs().max_element() * seconds > TELEPORT)
+        };
+        // A rate that lasts for a second step is real, however suddenly it began.
+        self.rates = [rate, if self.rates.iter().all(strays) { self.rates[1] } else { rate }];
+        let teleported = self.rates[1] != rate;
+        for ((lag, velocity), steady) in self.lag.iter_mut().zip(&mut self.velocity).zip(self.rates[1]) {
             let (offset, slip) = (*lag + TRAIL * steady, *velocity - steady);
             *lag = decay.x_axis.x * offset + decay.y_axis.x * slip - TRAIL * steady;
             *velocity = decay.x_axis.y * offset + decay.y_axis.y * slip + steady;
         }
-        let moves =
-            (0..3).any(|row| (self.lag[row].abs() + self.velocity[row].abs() / RATE).max_element() > STILL);
+        let moves = teleported
+            || (0..3)
+                .any(|row| (self.lag[row].abs() + self.velocity[row].abs() / RATE).max_element() > STILL);
         if !moves {
             *self = Self::at_rest(now);
         }

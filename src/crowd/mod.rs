@@ -10,6 +10,7 @@ mod lag;
 mod layers;
 mod models;
 mod poses;
+mod vertices;
 
 use array::Array;
 pub(crate) use coats::MAX_COATS;
@@ -20,7 +21,11 @@ pub use import::Matrices;
 #[cfg(test)]
 pub(crate) use import::shader as import_shader;
 pub(crate) use models::UsedLevel;
+pub(crate) use vertices::Features;
 use wgpu::BufferUsages;
+use wgpu::TextureFormat::{Rgba8Unorm, Rgba8UnormSrgb};
+
+use crate::model::Material;
 
 /// Everything that can be drawn. Any number of [views](crate::View) draw one crowd.
 ///
@@ -54,6 +59,7 @@ pub(crate) struct Arrays {
     pub poses: Array<gpu::Pose>,
     pub creatures: Array<gpu::Creature>,
     pub maps: layers::Layers,
+    pub textures: layers::Layers,
 }
 
 impl Crowd {
@@ -82,18 +88,30 @@ impl Crowd {
                 joints: Array::new(device, "joint matrices", plain, any),
                 poses: Array::new(device, "poses", plain, any),
                 creatures: Array::new(device, "creatures", plain, creatures::MAX_CREATURES),
-                maps: layers::Layers::new(device, "layers of coat maps", crate::Map::SIDE),
+                maps: layers::Layers::new(device, "layers of coat maps", crate::Map::SIDE, 256, Rgba8Unorm),
+                textures: layers::Layers::new(device, "textures", Material::SIDE, 255, Rgba8UnormSrgb),
             },
         }
     }
 
     /// The GPU memory that the crowd holds, as of the last `prepare`.
     pub fn gpu_bytes(&self) -> u64 {
-        let Arrays { vertices, indices, levels, models, joint_boxes, coats, joints, poses, creatures, maps } =
-            &self.arrays;
+        let Arrays {
+            vertices,
+            indices,
+            levels,
+            models,
+            joint_boxes,
+            coats,
+            joints,
+            poses,
+            creatures,
+            maps,
+            textures,
+        } = &self.arrays;
         let shapes = [&vertices.buffer, &indices.buffer, &levels.buffer, &models.buffer, &joint_boxes.buffer];
         let rest = [&coats.buffer, &joints.buffer, &poses.buffer, &creatures.buffer];
-        shapes.iter().chain(&rest).map(|buffer| buffer.size()).sum::<u64>() + maps.bytes()
+        shapes.iter().chain(&rest).map(|buffer| buffer.size()).sum::<u64>() + maps.bytes() + textures.bytes()
     }
 
     /// The number of the edit under way. The first change after a view has looked starts a new one.
@@ -124,5 +142,6 @@ impl Crowd {
         arrays.poses.upload(device, queue);
         arrays.creatures.upload(device, queue);
         arrays.maps.upload(device, queue);
+        arrays.textures.upload(device, queue);
     }
 }

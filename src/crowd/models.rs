@@ -1,7 +1,9 @@
 //! Models in a crowd. All their levels share one vertex buffer and one index buffer.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
+use super::vertices::{self, Features};
 use super::{CoatId, Crowd, ModelId, PoseId, gpu};
 use crate::coat::Kind;
 use crate::error::ensure;
@@ -18,6 +20,12 @@ pub(super) struct Entry {
     pub rest: Option<PoseId>,
     /// How many creatures may use it, for each coat and for being mirrored or not.
     pub users: Vec<((CoatId, bool), isize)>,
+    /// For each morph target: its weight at rest, and the farthest that it moves a vertex.
+    pub targets: Vec<(f32, f32)>,
+    /// Of each level.
+    features: Vec<Features>,
+    layers: Vec<u32>,
+    /// Riders included.
     vertex_count: usize,
     index_count: usize,
 }
@@ -32,24 +40,51 @@ pub(crate) struct UsedLevel {
     pub index: u32,
     pub mirrored: bool,
     pub kind: Kind,
+    pub features: Features,
 }
 
 impl Crowd {
     /// Adds a model, which the crowd then no longer needs. Keep it to sample its clips.
     pub fn add_model(&mut self, model: &Model) -> Result<ModelId> {
         let (levels, rest, arrays) = (model.levels(), model.skeleton().rest(), &mut self.arrays);
-        let vertices: Vec<_> = model.vertices().map(gpu::Vertex::from).collect();
+        let ((riders, ridden), own_count) = (vertices::riders(model), model.vertices().count());
+        let mut images: Vec<_> =
+            model.materials().iter().flat_map(|m| [&m.color, &m.normal]).flatten().collect();
+        images.sort_by_key(|image| Arc::as_ptr(image));
+        images.dedup_by_key(|image| Arc::as_ptr(image));
         let index_count = levels.iter().map(|level| 2 * level.indices.len()).sum();
         crate::model::check_palette(&rest, rest.len())?;
-        arrays.vertices.check_room(vertices.len())?;
+        arrays.vertices.check_room(own_count + riders.len())?;
+        arrays.textures.check_room(images.len())?;
         arrays.indices.check_room(index_count)?;
         arrays.levels.check_room(levels.len())?;
         arrays.joint_boxes.check_room(rest.len())?;
-        arrays.joints.check_room(gpu::PALETTES * rest.len())?;
+        arrays.joints.check_room(gpu::Pose::room(rest.len(), model.morphs().rest().len()))?;
         arrays.poses.check_room(1)?;
 
+        let layers: Vec<_> = images.iter().map(|&image| arrays.textures.insert(image.clone())).collect();
+        let layer = |image: &Option<Arc<_>>| {
+            Some(
+                layers[images
+                    .iter()
+                    .position(|known| image.as_ref().is_some_and(|own| Arc::ptr_eq(known, own)))?],
+            )
+        };
+        let own = model.vertices().map(|vertex| {
+            let material = model
+                .material(vertex)
+                .map(|material| (material, [layer(&material.color), layer(&material.normal)]));
+            vertices::record(vertex, material, ridden[vertex.source as usize].clone())
+        });
+        let vertices: Vec<_> = own.chain(riders).collect();
         let (mut indices, mut records) = (Vec::with_capacity(index_count), Vec::new());
         let mut first_vertex = arrays.vertices.insert(&vertices);
+        let first_rider = first_vertex + own_count as u32;
+        arrays
+            .vertices
+            .edit(first_vertex, own_count)
+            .iter_mut()
+            .for_each(|vertex| vertex.first_rider += first_rider);
         for level in levels {
             let [first_index, index_count, front_count] =
                 [indices.len(), level.indices.len(), level.front_count].map(|n| n as u32);
@@ -83,6 +118,9 @@ impl Crowd {
             joint_bounds,
             rest: None,
             users: Vec::new(),
+            targets: model.morphs().rest().iter().copied().zip(model.morph_reaches()).collect(),
+            features: levels.iter().map(|level| Features::of(level, model)).collect(),
+            layers,
             vertex_count: vertices.len(),
             index_count,
         });
@@ -105,6 +143,7 @@ impl Crowd {
         arrays.levels.free(first_level, level_count as usize);
         arrays.joint_boxes.free(entry.first_box, entry.joint_bounds.len());
         arrays.models.free(entry.index, 1);
+        entry.layers.into_iter().for_each(|layer| arrays.textures.free(layer));
         Ok(())
     }
 
@@ -122,6 +161,7 @@ impl Crowd {
                     index: first_level + detail,
                     mirrored,
                     kind,
+                    features: entry.features[detail as usize],
                 })
             })
         })

@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec3A, Vec4};
 use super::lag::Spring;
 use super::{Crowd, ModelId, PoseId, gpu};
 use crate::error::ensure;
-use crate::model::check_palette;
+use crate::model::{check_palette, check_weights};
 use crate::{Bounds, Result};
 
 #[derive(Clone, Copy)]
@@ -27,11 +27,13 @@ impl Crowd {
     pub fn add_pose(&mut self, model: ModelId, palette: &[Affine3A]) -> Result<PoseId> {
         let owner = self.models.get(model)?;
         check_palette(palette, owner.joint_bounds.len())?;
-        self.arrays.joints.check_room(gpu::PALETTES * palette.len())?;
+        let room = gpu::Pose::room(palette.len(), owner.targets.len());
+        self.arrays.joints.check_room(room)?;
         self.arrays.poses.check_room(1)?;
         let record = gpu::Pose {
-            first_joint: self.arrays.joints.insert(&vec![Zeroable::zeroed(); gpu::PALETTES * palette.len()]),
+            first_joint: self.arrays.joints.insert(&vec![Zeroable::zeroed(); room]),
             joint_count: palette.len() as u32,
+            weight_rows: owner.targets.len().div_ceil(gpu::Pose::WEIGHTS_PER_ROWS) as u32,
             first_box: owner.first_box,
             source: gpu::NONE,
             ..Zeroable::zeroed()
@@ -61,7 +63,9 @@ impl Crowd {
             stretch = stretch.max(greatest_stretch(matrix));
         }
 
-        let (edit, lags) = (self.current_edit(), self.worn_coats().any(|entry| entry.coat.lag > 0.0));
+        let mut worn = self.models.get(model)?.users.iter().flat_map(|&((coat, _), _)| self.coats.get(coat));
+        let lags = worn.any(|entry| entry.coat.lag > 0.0);
+        let edit = self.current_edit();
         let pose = &mut self.arrays.poses.edit(index, 1)[0];
         (pose.center, pose.half_size, pose.stretch) = (bounds.center(), bounds.size() / 2.0, stretch);
         let (current, previous) =
@@ -76,6 +80,28 @@ impl Crowd {
                 .or_insert_with(|| current.iter().copied().map(Spring::at_rest).collect());
         }
         current.iter_mut().zip(palette).for_each(|(rows, matrix)| *rows = gpu::rows(matrix));
+        Ok(())
+    }
+
+    /// Sets a pose's [morph weights](crate::Morphs), one for each target. They start at the model's own.
+    pub fn set_pose_weights(&mut self, id: PoseId, weights: &[f32]) -> Result<()> {
+        let Entry { model, index, added, .. } = *self.poses.get(id)?;
+        check_weights(weights, self.models.get(model)?.targets.len())?;
+        let edit = self.current_edit();
+        let targets = &self.models.get(model)?.targets;
+        let changes = || weights.iter().zip(targets).map(|(weight, (rest, reach))| (weight - rest, reach));
+        let pose = &mut self.arrays.poses.edit(index, 1)[0];
+        pose.swell = changes().map(|(change, reach)| change.abs() * reach).sum();
+        let (first, rows) =
+            (pose.first_joint + gpu::PALETTES as u32 * pose.joint_count, pose.weight_rows as usize);
+        let (current, previous) = self.arrays.joints.edit(first, 2 * rows).split_at_mut(rows);
+        if added != edit && std::mem::replace(&mut pose.weights_edit, edit) != edit {
+            previous.copy_from_slice(current);
+        }
+        bytemuck::cast_slice_mut(current)
+            .iter_mut()
+            .zip(changes())
+            .for_each(|(stored, (change, _))| *stored = change);
         Ok(())
     }
 
@@ -101,18 +127,20 @@ impl Crowd {
         if std::mem::replace(&mut pose.source, first_matrix.unwrap_or(gpu::NONE)) != gpu::NONE {
             (entry.added, pose.palette_edit) = (edit, 0);
         }
-        // The CPU's palette must come back with the CPU's bounds.
-        self.arrays.joints.edit(pose.first_joint, pose.joint_count as usize);
+        // The CPU's palette must come back with the CPU's bounds and lag.
+        self.arrays.joints.edit(pose.first_joint, gpu::PALETTES * pose.joint_count as usize);
         Ok(())
     }
 
     /// Removes a pose that no creature has.
     pub fn remove_pose(&mut self, id: PoseId) -> Result<()> {
-        let Entry { users, index, .. } = *self.poses.get(id)?;
+        let Entry { users, index, model, .. } = *self.poses.get(id)?;
         ensure!(users == 0, "the pose cannot be removed while {users} creatures have it");
         self.set_pose_source(id, None)?;
         let gpu::Pose { first_joint, joint_count, .. } = self.arrays.poses[index as usize];
-        self.arrays.joints.free(first_joint, gpu::PALETTES * joint_count as usize);
+        self.arrays
+            .joints
+            .free(first_joint, gpu::Pose::room(joint_count as usize, self.models.get(model)?.targets.len()));
         self.arrays.poses.free(index, 1);
         self.springs.poses.remove(&id);
         self.poses.remove(id).map(drop)

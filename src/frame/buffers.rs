@@ -138,7 +138,7 @@ impl Buffers {
             &self.profiles,
             &self.profiles,
         ];
-        let textures = [&shared.pattern, &crowd.maps.view, &self.fins, &self.fins];
+        let textures = [&shared.pattern, &crowd.maps.view, &self.fins, &self.fins, &crowd.textures.view];
         let source = Source {
             buffers: buffers.map(Clone::clone).into(),
             textures: textures.map(Clone::clone).into(),
@@ -152,10 +152,14 @@ impl Buffers {
     fn new_bindings(&self, shared: &Shared, source: Source) -> Bindings {
         let stage = |index: usize| {
             let resources = STAGES[index].slots.iter().map(|&slot| (slot as u32, source.resource(slot)));
-            (index, bind_group(&shared.device, &shared.stage(index).get_bind_group_layout(0), resources))
+            (
+                index,
+                bind_group(&shared.device, &shared.stage(index, true).get_bind_group_layout(0), resources),
+            )
         };
         let drawn = |slot| match slot {
             Slot::View => self.draw_uniform.as_entire_binding(),
+            Slot::Sampler => wgpu::BindingResource::Sampler(&shared.sampler),
             Slot::Batches => {
                 let size = wgpu::BufferSize::new(size_of::<gpu::Batch>() as u64);
                 wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: &self.batches, offset: 0, size })

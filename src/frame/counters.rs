@@ -134,13 +134,13 @@ impl PendingCounters {
 
     fn batch(
         &self,
-        &Draw { level: UsedLevel { model, detail, mirrored, .. }, state, offset, .. }: &Draw,
+        &Draw { level: UsedLevel { model, detail, mirrored, .. }, variant, offset }: &Draw,
     ) -> Option<Batch> {
         let batch: gpu::Batch = self.readback.get(2, offset as usize)?;
         Some(Batch {
             model,
             level: detail,
-            distant: state == State::DistantShell,
+            distant: variant.state == State::DistantShell,
             mirrored,
             creatures: batch.creatures,
             instances: batch.instance_count,

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::pipelines::State;
+use super::pipelines::{State, Variant};
 use super::{Method, gpu};
 use crate::Crowd;
 use crate::coat::Kind;
@@ -14,8 +14,7 @@ pub(super) const BATCHES_PER_KIND: u32 = 4;
 #[derive(Clone, Copy)]
 pub(super) struct Draw {
     pub level: UsedLevel,
-    pub state: State,
-    pub kind: Kind,
+    pub variant: Variant,
     /// Of its batch, in bytes.
     pub offset: u32,
 }
@@ -26,8 +25,8 @@ pub(super) fn draws(crowd: &Crowd, method: Method, view: &gpu::View) -> Vec<Draw
         let batch = BATCHES_PER_KIND * (level.index * view.kinds + kind as u32)
             + 2 * u32::from(distant)
             + u32::from(level.mirrored != (view.mirrored != 0));
-        let state = State::opaque(method, distant);
-        Draw { level, state, kind: state.needs(kind), offset: batch * size_of::<gpu::Batch>() as u32 }
+        let variant = Variant::new(State::opaque(method, distant), kind, level.features);
+        Draw { level, variant, offset: batch * size_of::<gpu::Batch>() as u32 }
     };
     let levels = crowd.used_levels().filter(|level| level.detail == 0 || !method.uses_plain_shells());
     let mut draws = Vec::new();
@@ -37,7 +36,7 @@ pub(super) fn draws(crowd: &Crowd, method: Method, view: &gpu::View) -> Vec<Draw
     }
     // Finer meshes are nearer, and drawn first they hide the rest.
     let triangles = |draw: &Draw| crowd.arrays.levels[draw.level.index as usize].index_count;
-    draws.sort_by_key(|draw| (draw.state, draw.kind, Reverse(triangles(draw)), draw.offset));
+    draws.sort_by_key(|draw| (draw.variant, Reverse(triangles(draw)), draw.offset));
     draws.dedup_by_key(|draw| draw.offset);
     draws
 }

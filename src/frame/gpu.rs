@@ -118,6 +118,7 @@ pub(super) struct Batch {
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(super) struct Tally {
     pub outer_draw: [u32; 5],
+    pub vertex_dispatch: [u32; 3],
     pub graze_dispatch: [u32; 3],
     pub emit_dispatch: [u32; 3],
     pub visible: u32,
@@ -164,5 +165,5 @@ pub(super) struct NearList {
     pub count: u32,
     pub chunks: u32,
     pub unsorted: [u32; MAX_NEAR],
-    pub far_to_near: [[u32; 8]; MAX_NEAR],
+    pub far_to_near: [[u32; 9]; MAX_NEAR],
 }

@@ -4,6 +4,7 @@ use super::renderer::Shared;
 use super::shaders::Fragment;
 use super::{Edges, Method, Target};
 use crate::coat::Kind;
+use crate::crowd::Features;
 use crate::crowd::gpu::Vertex;
 
 /// The counting pass adds up in this: the widest format that every device can blend.
@@ -29,15 +30,6 @@ impl State {
         }
     }
 
-    /// The least kind that draws a coat of `kind` in this state.
-    pub fn needs(self, kind: Kind) -> Kind {
-        match self {
-            Self::Skin => Kind::Plain,
-            Self::DistantShell => kind.min(Kind::Styled),
-            _ => kind,
-        }
-    }
-
     fn entry_points(self) -> (&'static str, &'static str) {
         match self {
             Self::InnerShell => ("inner_shell", "fill_coat"),
@@ -46,6 +38,26 @@ impl State {
             Self::PlainShells => ("plain_shell", "cut_out"),
             Self::Skin => ("plain_shell", "bare_skin"),
         }
+    }
+}
+
+/// One of the shader's specialisations.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Variant {
+    pub state: State,
+    pub kind: Kind,
+    pub features: Features,
+}
+
+impl Variant {
+    /// The least that draws a coat of `kind` in that state.
+    pub fn new(state: State, kind: Kind, features: Features) -> Self {
+        let kind = match state {
+            State::Skin => Kind::Plain,
+            State::DistantShell => kind.min(Kind::Styled),
+            _ => kind,
+        };
+        Self { state, kind, features }
     }
 }
 
@@ -91,8 +103,7 @@ impl Shared {
 
     pub(super) fn compile(
         &self,
-        state: State,
-        kind: Kind,
+        Variant { state, kind, features }: Variant,
         output: Output,
         fog: bool,
     ) -> wgpu::RenderPipeline {
@@ -109,6 +120,9 @@ impl Shared {
         );
         let constants = [
             ("KIND", kind as u32),
+            ("TEXTURED", features.textured.into()),
+            ("MASKED", features.masked.into()),
+            ("RIDERS", features.riders.into()),
             ("OUTPUT", output as u32),
             ("DITHERED", dithered.into()),
             ("SAMPLES", samples),
@@ -124,7 +138,7 @@ impl Shared {
         let writes_depth =
             if outer { dithered && self.edges == Edges::Opaque } else { output != Output::Discards };
         let targets = self.color_targets(output, outer && !dithered);
-        let cuts_out = dithered || state == State::PlainShells;
+        let cuts_out = dithered || features.masked || state == State::PlainShells;
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(&format!("pelage {fragment}")),
             layout: Some(&self.pipeline_layout(&self.draw_layout, self.draw_binds_hooks(output))),

@@ -6,7 +6,7 @@ use glam::UVec2;
 
 use super::buffers::{Bindings, Buffers};
 use super::draws::Draw;
-use super::pipelines::{Output, State};
+use super::pipelines::{Output, Variant};
 use super::profile::Timers;
 use super::renderer::Shared;
 use super::stages::{Purpose, STAGES, Size};
@@ -17,8 +17,8 @@ pub(super) struct Plan {
     pub size: UVec2,
     pub creatures: u32,
     pub coats: u32,
-    /// What the outer shells, which are one draw, need.
-    pub kind: Kind,
+    /// Fins and outer shells are one draw, and need all that any other does.
+    pub outer: Variant,
     pub draws: Vec<Draw>,
     pub has_outer_shells: bool,
     pub fog: bool,
@@ -83,7 +83,9 @@ impl Frame<'_> {
         for (index, bind_group) in
             plan.bindings.stages.iter().filter(|&&(index, _)| STAGES[index].purpose == purpose)
         {
-            pass.set_pipeline(shared.stage(*index));
+            pass.set_pipeline(
+                shared.stage(*index, plan.outer.kind == Kind::Plain && !plan.outer.features.riders),
+            );
             pass.set_bind_group(0, bind_group, &[]);
             if shared.binds_hooks(*index) {
                 pass.set_bind_group(1, plan.hook_bindings.as_ref(), &plan.hook_offsets);
@@ -115,8 +117,8 @@ impl Frame<'_> {
         self.bind_hooks(pass, output);
         pass.set_vertex_buffer(0, self.plan.vertices.slice(..));
         pass.set_index_buffer(self.plan.indices.slice(..), wgpu::IndexFormat::Uint32);
-        for draws in self.plan.draws.chunk_by(|a, b| (a.state, a.kind) == (b.state, b.kind)) {
-            pass.set_pipeline(&self.shared.pipeline(draws[0].state, draws[0].kind, output, self.plan.fog));
+        for draws in self.plan.draws.chunk_by(|a, b| a.variant == b.variant) {
+            pass.set_pipeline(&self.shared.pipeline(draws[0].variant, output, self.plan.fog));
             for draw in draws {
                 pass.set_bind_group(0, &self.plan.bindings.draw, &[draw.offset]);
                 let arguments = u64::from(draw.offset) + offset_of!(gpu::Batch, index_count) as u64;
@@ -128,12 +130,7 @@ impl Frame<'_> {
     pub fn draw_outer_shells(self, pass: &mut wgpu::RenderPass, output: Output) {
         if self.plan.has_outer_shells {
             self.bind_hooks(pass, output);
-            pass.set_pipeline(&self.shared.pipeline(
-                State::OuterShells,
-                self.plan.kind,
-                output,
-                self.plan.fog,
-            ));
+            pass.set_pipeline(&self.shared.pipeline(self.plan.outer, output, self.plan.fog));
             pass.set_bind_group(0, &self.plan.bindings.draw, &[0]);
             pass.set_index_buffer(self.buffers.stream.slice(..), wgpu::IndexFormat::Uint32);
             pass.draw_indexed_indirect(&self.buffers.tally, offset_of!(gpu::Tally, outer_draw) as u64);

@@ -6,7 +6,7 @@ use std::task::{Context, Poll, Waker};
 
 use wgpu::util::DeviceExt;
 
-use super::pipelines::{Output, State};
+use super::pipelines::{Output, State, Variant};
 use super::shaders::{Fragment, Sources};
 use super::slots::{DRAW_SLOTS, Slot};
 use super::stages::{Purpose, STAGES};
@@ -29,11 +29,12 @@ pub(super) struct Shared {
     pub deform_margin: f32,
     pub hook_layout: Option<wgpu::BindGroupLayout>,
     pub pattern: wgpu::TextureView,
+    pub sampler: wgpu::Sampler,
     pub draw_layout: wgpu::BindGroupLayout,
     cull_module: OnceLock<wgpu::ShaderModule>,
     draw_modules: [[OnceLock<wgpu::ShaderModule>; 2]; 3],
-    stages: [OnceLock<wgpu::ComputePipeline>; STAGES.len()],
-    states: Mutex<HashMap<(State, Kind, Output, bool), wgpu::RenderPipeline>>,
+    stages: [[OnceLock<wgpu::ComputePipeline>; 2]; STAGES.len()],
+    states: Mutex<HashMap<(Variant, Output, bool), wgpu::RenderPipeline>>,
 }
 
 impl Renderer {
@@ -73,6 +74,14 @@ impl Renderer {
             deform_margin: margin,
             hook_layout: hooks.layout.cloned(),
             pattern: pattern_texture(device, queue),
+            sampler: device.create_sampler(&wgpu::SamplerDescriptor {
+                address_mode_u: wgpu::AddressMode::Repeat,
+                address_mode_v: wgpu::AddressMode::Repeat,
+                mag_filter: wgpu::FilterMode::Linear,
+                min_filter: wgpu::FilterMode::Linear,
+                mipmap_filter: wgpu::MipmapFilterMode::Linear,
+                ..Default::default()
+            }),
             draw_layout: group_layout(device, &DRAW_SLOTS.map(Slot::for_draw)),
             cull_module: OnceLock::new(),
             draw_modules: Default::default(),
@@ -94,15 +103,12 @@ impl Shared {
     /// Default settings must not stall a frame, whatever the coats. The rest is compiled if it is used.
     fn compile_defaults(&self) {
         if self.target.is_shadow() {
-            self.pipeline(State::Skin, Kind::Plain, Output::Depth, false);
+            self.pipeline(Variant::new(State::Skin, Kind::Plain, Default::default()), Output::Depth, false);
         } else {
             for state in [State::InnerShell, State::DistantShell, State::OuterShells] {
-                for kind in Kind::ALL.map(|kind| state.needs(kind)) {
-                    self.pipeline(state, kind, Output::Picture, false);
-                    self.target
-                        .motion
-                        .iter()
-                        .for_each(|_| _ = self.pipeline(state, kind, Output::Motion, false));
+                for variant in Kind::ALL.map(|kind| Variant::new(state, kind, Default::default())) {
+                    self.pipeline(variant, Output::Picture, false);
+                    self.target.motion.iter().for_each(|_| _ = self.pipeline(variant, Output::Motion, false));
                 }
             }
         }
@@ -112,7 +118,9 @@ impl Shared {
             Purpose::Measure | Purpose::Graze => !self.target.is_shadow(),
             Purpose::Budget => self.binds_hooks(index),
         };
-        (0..STAGES.len()).filter(eager).for_each(|index| _ = self.stage(index));
+        (0..STAGES.len())
+            .filter(eager)
+            .for_each(|index| _ = [true, false].map(|plain| self.stage(index, plain)));
     }
 
     /// Whether a compute stage runs the deformation hook, and so needs the host's bind group.
@@ -122,23 +130,24 @@ impl Shared {
             && STAGES[stage].slots.contains(&Slot::Vertices)
     }
 
-    pub fn stage(&self, index: usize) -> &wgpu::ComputePipeline {
-        self.stages[index].get_or_init(|| {
+    /// A stage that grows fur has a cheaper form, for when every coat is `plain` and no mesh has riders.
+    pub fn stage(&self, index: usize, plain: bool) -> &wgpu::ComputePipeline {
+        let plain = plain && STAGES[index].slots.contains(&Slot::Vertices);
+        let constants: &[_] =
+            if plain { &[("KIND", Kind::Plain as u8 as f64), ("RIDERS", 0.0)] } else { &[] };
+        self.stages[index][usize::from(plain)].get_or_init(|| {
             let module =
                 self.cull_module.get_or_init(|| module(&self.device, "pelage cull", self.sources.cull()));
             let entries: Vec<_> = STAGES[index].slots.iter().copied().map(Slot::for_compute).collect();
             let layout = self.pipeline_layout(&group_layout(&self.device, &entries), self.binds_hooks(index));
-            compute_pipeline(&self.device, module, STAGES[index].entry_point, Some(&layout))
+            compute_pipeline(&self.device, module, STAGES[index].entry_point, Some(&layout), constants)
         })
     }
 
-    pub fn pipeline(&self, state: State, kind: Kind, output: Output, fog: bool) -> wgpu::RenderPipeline {
+    pub fn pipeline(&self, variant: Variant, output: Output, fog: bool) -> wgpu::RenderPipeline {
         let fog = fog && output == Output::Picture;
         let mut states = self.states.lock().unwrap_or_else(PoisonError::into_inner);
-        states
-            .entry((state, kind, output, fog))
-            .or_insert_with(|| self.compile(state, kind, output, fog))
-            .clone()
+        states.entry((variant, output, fog)).or_insert_with(|| self.compile(variant, output, fog)).clone()
     }
 
     pub fn draw_module(&self, fragment: Fragment, lit: bool) -> &wgpu::ShaderModule {

@@ -6,7 +6,7 @@ use super::pipelines::Output;
 use super::{Method, gpu};
 use crate::coat::{Kind, pattern};
 use crate::crowd::MAX_COATS;
-use crate::model::MAX_VERTICES;
+use crate::model::{MAX_VERTICES, Material};
 use crate::{Map, Pattern};
 
 macro_rules! join {
@@ -45,8 +45,8 @@ impl Sources {
 
     pub fn draw(&self, fragment: Fragment) -> String {
         let stages = join!(
-            "shell", "ray", "strands", "clumps", "average", "surface", "fill", "distant", "plain", "output",
-            "legend"
+            "shell", "ray", "strands", "clumps", "average", "textures", "surface", "fill", "distant",
+            "plain", "output", "legend"
         );
         let fragment = match fragment {
             Fragment::Color => join!("fragment/color"),
@@ -67,6 +67,7 @@ impl Sources {
             "tuft",
             "stack",
             "pattern",
+            "maps",
             "expect",
             "hooks/interface",
             "hooks/daylight"
@@ -89,6 +90,7 @@ fn constants() -> String {
         ("CHUNK", gpu::CHUNK),
         ("MAX_CHUNKS", gpu::MAX_CHUNKS),
         ("FINS_ACROSS", gpu::FINS_ACROSS),
+        ("TEXTURE_SIDE", Material::SIDE as usize),
         ("MAP_SIDE", Map::SIDE as usize),
         ("PRIORITIES", gpu::PRIORITIES),
         ("MAX_PLAIN_SHELLS", gpu::MAX_PLAIN_SHELLS),

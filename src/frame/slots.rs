@@ -36,10 +36,12 @@ pub(super) enum Slot {
     /// One texture: as it is read, and as it is written. A buffer would take one of the host's storage slots.
     Fins,
     NewFins,
+    Textures,
+    Sampler,
 }
 
 /// What the draw stages bind.
-pub(super) const DRAW_SLOTS: [Slot; 13] = {
+pub(super) const DRAW_SLOTS: [Slot; 15] = {
     use Slot::*;
     [
         View,
@@ -55,6 +57,8 @@ pub(super) const DRAW_SLOTS: [Slot; 13] = {
         Pattern,
         Maps,
         Fins,
+        Textures,
+        Sampler,
     ]
 };
 
@@ -63,7 +67,7 @@ impl Slot {
         use Slot::*;
         let visibility = match self {
             View | Coats | Profiles | Maps => ShaderStages::VERTEX_FRAGMENT,
-            CountedModel | Pattern => ShaderStages::FRAGMENT,
+            CountedModel | Pattern | Textures | Sampler => ShaderStages::FRAGMENT,
             _ => ShaderStages::VERTEX,
         };
         let ty = match self {
@@ -96,7 +100,10 @@ impl Slot {
                 buffer(BufferBindingType::Storage { read_only: true })
             }
             Pattern => texture(TextureSampleType::Uint, TextureViewDimension::D3),
-            Maps => texture(TextureSampleType::Float { filterable: true }, TextureViewDimension::D2Array),
+            Sampler => BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
+            Maps | Textures => {
+                texture(TextureSampleType::Float { filterable: true }, TextureViewDimension::D2Array)
+            }
             Fins => texture(TextureSampleType::Uint, TextureViewDimension::D2),
             NewFins => BindingType::StorageTexture {
                 access: wgpu::StorageTextureAccess::WriteOnly,

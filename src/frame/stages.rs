@@ -32,6 +32,7 @@ pub(super) enum Size {
 }
 
 const PER_NEAR_CREATURE: Size = Size::Groups(gpu::MAX_NEAR as u32 / gpu::GROUP_SIZE);
+const PER_VERTEX: Size = Size::Indirect(offset_of!(gpu::Tally, vertex_dispatch));
 const PER_TRIANGLE: Size = Size::Indirect(offset_of!(gpu::Tally, graze_dispatch));
 const PER_WORD: Size = Size::Indirect(offset_of!(gpu::Tally, emit_dispatch));
 
@@ -47,13 +48,13 @@ pub(super) const STAGES: [Stage; 13] = {
         stage(Cull, "plan", Groups(1), &[View, Levels, Batches, Tally]),
         stage(Cull, "scatter", PerCreature, &[View, Picks, Batches, Entries, Tally, Near]),
         stage(Graze, "rank", PER_NEAR_CREATURE, &[View, Levels, Picks, Entries, Tally, Near]),
-        stage(Graze, "graze_vertices", PER_TRIANGLE, &[View, Coats, Profiles, Creatures, Poses, Joints, Vertices, Near, Needs]),
+        stage(Graze, "graze_vertices", PER_VERTEX, &[View, Coats, Profiles, Maps, Creatures, Poses, Joints, Vertices, Near, Needs]),
         stage(Graze, "graze_triangles", PER_TRIANGLE, &[Indices, Near, Needs, Masks]),
         stage(Graze, "count", PER_WORD, &[Near, Masks, Offsets]),
         stage(Graze, "place", Groups(1), &[View, Tally, Near, Offsets]),
         stage(Graze, "emit", PER_WORD, &[Indices, Near, Needs, Masks, Offsets, Stream, NewFins]),
         stage(Budget, "survey_creatures", PerCreature, &[View, Coats, Creatures, Poses, Models, Levels, Picks, Tally, Survey]),
-        stage(Budget, "survey_triangles", PER_TRIANGLE, &[View, Coats, Profiles, Creatures, Poses, Joints, Vertices, Indices, Near, Masks, Survey]),
+        stage(Budget, "survey_triangles", PER_TRIANGLE, &[View, Coats, Profiles, Maps, Creatures, Poses, Joints, Vertices, Indices, Near, Masks, Survey]),
         stage(Budget, "steer", Groups(1), &[View, Survey, Steering]),
     ]
 };

@@ -60,20 +60,21 @@ fn rust_and_wgsl_lay_out_every_shared_struct_alike() {
     }
     check!(crowd::Creature: world_from_model previous tint stretch model_and_coat pose source edit lag seed fur_length);
     check!(crowd::Pose: center stretch half_size first_joint parameters previous_parameters joint_count first_box
-        source palette_edit parameters_edit);
+        source palette_edit parameters_edit weights_edit weight_rows swell);
     check!(crowd::JointBox: center half_size);
     check!(crowd::Model: first_level level_count longest_fur areas);
     check!(crowd::Level: first_index index_count front_count first_vertex vertex_count error);
     check!(crowd::Coat: root_color density tip_color clump_strands layers period kind pattern stamp thinning
         length thickness spread uneven comb clumping curl curl_turns guard_hairs undercoat root_shade tip_shade shade_exponent
         bleach variation shine roughness rim self_shadow half_lambert droop sway gusts lag);
-    check!(crowd::Vertex: position paint shape joints weights groom uv uv_gradients);
+    check!(crowd::Vertex: position paint shape joints weights groom uv uv_gradients material first_rider
+        rider_count);
     check!(gpu::Entry: creature shells detail level);
     check!(gpu::Profile: thickness apex near_side stamp);
     check!(gpu::Pick: batch slot shells depth priority level);
     check!(gpu::Batch: first_entry index_count instance_count first_index base_vertex first_instance creatures);
     check!(gpu::NearList: count chunks unsorted far_to_near);
-    check!(gpu::Tally: outer_draw graze_dispatch emit_dispatch visible culled near creatures_without_room
+    check!(gpu::Tally: outer_draw vertex_dispatch graze_dispatch emit_dispatch visible culled near creatures_without_room
         triangles_without_room least_priority mesh_triangles demands shell_counts);
     check!(gpu::Steering: mesh_cut shell_cut fragments);
     check!(gpu::Survey: triangles hit_count probes hits);

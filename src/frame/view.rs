@@ -6,13 +6,14 @@ use super::buffers::Buffers;
 use super::counters::PendingCounters;
 use super::draws::{BATCHES_PER_KIND, draws};
 use super::history::History;
-use super::pipelines::Output;
+use super::pipelines::{Output, State, Variant};
 use super::plan::{Frame, Plan};
 use super::profile::Profiler;
 use super::stages::Purpose;
 use super::uniform::uniform;
 use super::{Camera, DebugView, Edges, Environment, Measure, Method, Pass, Renderer, Report, Settings, gpu};
 use crate::coat::Kind;
+use crate::crowd::Features;
 use crate::error::{ensure, within_limit};
 use crate::plumbing::largest_binding;
 use crate::{Crowd, Result};
@@ -107,12 +108,15 @@ impl View {
             (Purpose::Budget, has_budget),
         ];
         let purposes = needs.into_iter().filter_map(|(purpose, needed)| needed.then_some(purpose)).collect();
+        let draws = draws(crowd, method, &view);
+        let features =
+            draws.iter().fold(Default::default(), |all: Features, draw| all | draw.variant.features);
         let plan = Plan {
             size: camera.size,
             creatures: view.creature_count,
             coats: crowd.arrays.coats.len() as u32,
-            kind,
-            draws: draws(crowd, method, &view),
+            outer: Variant::new(State::OuterShells, kind, features),
+            draws,
             has_outer_shells,
             fog: view.fog_density > 0.0,
             bindings: self.buffers.bind(shared, &crowd.arrays, purposes),

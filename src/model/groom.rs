@@ -9,7 +9,8 @@ const FALL: f32 = 0.5;
 /// Between these shares of the model's height, the legs' downward flow gives way to the body's.
 const LEGS: [f32; 2] = [0.25, 0.55];
 
-/// Combs from nose to tail and downward. Fur stands up where the skin faces along that flow.
+/// Combs what has no direction yet from nose to tail and downward.
+/// Fur stands up where the skin faces along that flow.
 pub(super) fn comb(vertices: &mut [Vertex]) {
     let bounds = Bounds::around(vertices.iter().map(|vertex| vertex.position));
     let tailward = -noseward(vertices, bounds);
@@ -19,7 +20,7 @@ pub(super) fn comb(vertices: &mut [Vertex]) {
         // A belly or a floor has no downward, and is combed along however low it is.
         let along = body.clamp(0.2, 1.0).max(vertex.normal.y.powi(2));
         let flow = (tailward * along + Vec3::NEG_Y * FALL).normalize();
-        vertex.comb = (1.3 * flow.reject_from_normalized(vertex.normal)).clamp_length_max(1.0);
+        vertex.comb.get_or_insert((1.3 * flow.reject_from_normalized(vertex.normal)).clamp_length_max(1.0));
     }
 }
 

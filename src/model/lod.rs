@@ -115,7 +115,7 @@ fn attributes(vertex: &Vertex, joints: &[Bounds], size: f32) -> Attributes {
     let [r, g, b] = vertex.albedo.map(f32::sqrt).to_array();
     // This steps from one bone to the next, which keeps vertices at a knee that is straight at rest.
     let bone: Vec3 = vertex.joints().map(|(joint, weight)| joints[joint].center() * weight).sum();
-    let [x, y, z] = (bone / size.max(f32::MIN_POSITIVE)).to_array();
+    let [x, y, z] = ((bone + vertex.morphed) / size.max(f32::MIN_POSITIVE)).to_array();
     [nx, ny, nz, r, g, b, vertex.fur.sqrt(), x, y, z, vertex.uv.x, vertex.uv.y]
 }
 
@@ -126,12 +126,13 @@ fn without_duplicates(
     attributes: &[Attributes],
     vertices: &[Vertex],
 ) -> Vec<u32> {
+    let kin = |vertex: &Vertex| (vertex.influences, vertex.material, vertex.morphed);
     meshopt::generate_shadow_indices_decoder(indices, positions)
         .into_iter()
         .zip(indices.iter().copied())
         .map(|(first, own)| {
             let (a, b) = (first as usize, own as usize);
-            let same = attributes[a] == attributes[b] && vertices[a].influences == vertices[b].influences;
+            let same = attributes[a] == attributes[b] && kin(&vertices[a]) == kin(&vertices[b]);
             if same { first } else { own }
         })
         .collect()

@@ -2,6 +2,7 @@
 
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
+use super::skeleton::Influences;
 use crate::Result;
 use crate::error::{ensure, within_limit};
 
@@ -45,20 +46,28 @@ pub(crate) struct Vertex {
     pub uv: Vec2,
     /// Of U and of V, in 1/m.
     pub uv_gradients: [Vec3; 2],
-    pub comb: Vec3,
+    /// `None` until it is given or worked out.
+    pub comb: Option<Vec3>,
     pub gloss: f32,
-    /// Heaviest first; the weights sum to 1.
-    pub influences: [(u16, f32); 4],
+    /// The weights sum to 1.
+    pub influences: Influences,
+    /// Its index in the mesh that the levels were built from.
+    pub source: u32,
+    /// One of the model's, and the albedo that its colour image multiplies.
+    pub material: Option<u32>,
+    pub untextured: Vec3,
+    /// About how morph targets move it, so that levels keep apart what moves apart.
+    pub morphed: Vec3,
 }
 
 impl Vertex {
     /// The joints that move this vertex, with their weights.
     pub fn joints(&self) -> impl Iterator<Item = (usize, f32)> {
-        self.influences.into_iter().filter(|&(_, weight)| weight > 0.0).map(|(j, w)| (j.into(), w))
+        self.influences.0.into_iter().filter(|&(_, weight)| weight > 0.0).map(|(j, w)| (j.into(), w))
     }
 
     pub fn skinned(&self, palette: &[Affine3A]) -> Vec3 {
-        self.joints().map(|(joint, weight)| palette[joint].transform_point3(self.position) * weight).sum()
+        self.influences.skin(self.position, palette)
     }
 }
 
@@ -115,10 +124,12 @@ impl Mesh<'_> {
         ensure!(color.is_finite(), "the colour of vertex {index} is not finite");
         ensure!(weights.is_finite(), "a weight of vertex {index} is not finite");
 
-        let weights = weights.max(Vec4::ZERO);
-        let weights = if weights.element_sum() > 0.0 { weights / weights.element_sum() } else { Vec4::X };
-        let mut influences = std::array::from_fn(|slot| (joints[slot], weights[slot]));
-        influences.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let mut influences = Influences::default();
+        joints.into_iter().zip(weights.to_array()).for_each(|(joint, weight)| influences.add(joint, weight));
+        if influences.0[0].1 == 0.0 {
+            influences.0[0].0 = joints[0];
+        }
+        influences.normalize();
         let color = color.clamp(Vec4::ZERO, Vec4::ONE);
         Ok(Vertex {
             position,
@@ -126,9 +137,10 @@ impl Mesh<'_> {
             albedo: color.truncate(),
             fur: color.w,
             uv,
-            comb: comb.clamp_length_max(1.0),
+            comb: self.combs.get(index).map(|_| comb.clamp_length_max(1.0)),
             gloss: gloss.clamp(0.0, 1.0),
             influences,
+            source: index as u32,
             ..Vertex::default()
         })
     }

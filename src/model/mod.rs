@@ -5,6 +5,7 @@ mod clip;
 mod gltf;
 mod groom;
 mod lod;
+mod material;
 mod mesh;
 mod morph;
 mod skeleton;
@@ -16,9 +17,11 @@ pub use bounds::Bounds;
 pub use clip::Clip;
 pub use gltf::{FurLengthSource, LoadOptions, PartFur, PartInfo};
 pub use lod::Level;
+pub(crate) use material::{Material, Wrap};
 pub use mesh::Mesh;
 pub(crate) use mesh::{MAX_VERTICES, Vertex};
 pub use morph::Morphs;
+pub(crate) use morph::check_weights;
 pub use skeleton::{Joint, Skeleton};
 use surface::Surface;
 
@@ -30,6 +33,8 @@ use crate::error::ensure;
 pub struct Model {
     levels: Vec<Level>,
     skeleton: Skeleton,
+    materials: Vec<Material>,
+    has_uvs: bool,
     clips: Vec<Clip>,
     morphs: Morphs,
     parts: Vec<PartInfo>,
@@ -40,30 +45,41 @@ pub struct Model {
 impl Model {
     /// Builds a model, with its levels of detail, from plain slices.
     pub fn from_mesh(mesh: Mesh) -> Result<Self> {
+        Ok(Self::build(mesh.vertices()?, &mesh, Vec::new(), 0.0))
+    }
+
+    /// Only the full mesh shows textures, and `texture_error` is what the other levels lose by that.
+    fn build(mut vertices: Vec<Vertex>, mesh: &Mesh, materials: Vec<Material>, texture_error: f32) -> Self {
         puffin::profile_scope!("pelage build model");
-        let mut vertices = mesh.vertices()?;
-        let surface = Surface::new(&vertices, mesh.indices);
+        let surface = Surface::new(vertices.iter().map(|vertex| vertex.position), mesh.indices);
         surface.weld_normals(&mut vertices);
         surface.measure_curvature(&mut vertices);
         groom::measure_uvs(&mut vertices, mesh.indices);
-        if mesh.combs.is_empty() {
-            groom::comb(&mut vertices);
-        }
+        groom::comb(&mut vertices);
         let joints = joint_bounds(&vertices);
         let mut levels = lod::levels(&vertices, mesh.indices, &surface.sheets(&vertices), &joints);
+        for level in &mut levels[1..] {
+            level.error = level.error.hypot(texture_error);
+            // Its UVs are smeared across seams. That is a lesser evil only for what has holes.
+            for vertex in &mut level.vertices {
+                vertex.material.take_if(|material| materials[*material as usize].cutoff == 0.0);
+            }
+        }
         if mesh.uvs.is_empty() {
             levels.iter_mut().for_each(|level| groom::project_uvs(&mut level.vertices));
         }
         let joint_count = mesh.joints.iter().flatten().max().map_or(1, |&last| usize::from(last) + 1);
-        Ok(Self {
+        Self {
             levels,
+            materials,
+            has_uvs: !mesh.uvs.is_empty(),
             skeleton: Skeleton::flat(joint_count),
             clips: Vec::new(),
             morphs: Morphs::default(),
             parts: Vec::new(),
-            fur_length_source: FurLengthSource::of(&mesh),
+            fur_length_source: FurLengthSource::of(mesh),
             warnings: Vec::new(),
-        })
+        }
     }
 
     /// Scales the model so that at rest it is `height` metres tall, and stands it on y = 0.
@@ -71,18 +87,17 @@ impl Model {
     /// A coat's lengths hold in the model's own space, and a creature's transform scales fur and body alike.
     /// So size a model with this, and keep transforms for giants and runts.
     pub fn with_height(mut self, height: f32) -> Result<Self> {
-        let bounds = self.bounds(&self.skeleton.rest())?;
-        ensure!(height > 0.0 && height.is_finite(), "height must be a positive number, not {height}");
-        let scale = height / bounds.size().y;
-        ensure!(scale.is_normal(), "the model is flat, so it cannot be scaled to a height");
-        let placement =
-            Affine3A::from_scale(Vec3::splat(scale)) * Affine3A::from_translation(Vec3::NEG_Y * bounds.min.y);
+        let placement = standing(self.bounds(&self.skeleton.rest())?, height)?;
+        let scale = placement.x_axis.x;
         for level in &mut self.levels {
             level.error *= scale;
             for vertex in &mut level.vertices {
                 vertex.position = placement.transform_point3(vertex.position);
                 vertex.curvature /= scale;
                 vertex.uv_gradients = vertex.uv_gradients.map(|gradient| gradient / scale);
+            }
+            if !self.has_uvs {
+                groom::project_uvs(&mut level.vertices);
             }
         }
         self.skeleton.place(placement);
@@ -105,9 +120,25 @@ impl Model {
         self.levels.iter().flat_map(|level| &level.vertices)
     }
 
+    pub(crate) fn materials(&self) -> &[Material] {
+        &self.materials
+    }
+
+    pub(crate) fn material(&self, vertex: &Vertex) -> Option<&Material> {
+        Some(&self.materials[vertex.material? as usize])
+    }
+
     pub(crate) fn joint_bounds(&self) -> Vec<Bounds> {
         joint_bounds(self.vertices())
     }
+}
+
+/// The placement that makes `bounds` `height` tall, and stands it on y = 0.
+fn standing(bounds: Bounds, height: f32) -> Result<Affine3A> {
+    ensure!(height > 0.0 && height.is_finite(), "height must be a positive number, not {height}");
+    let scale = height / bounds.size().y;
+    ensure!(scale.is_normal(), "the model is flat, so it cannot be scaled to a height");
+    Ok(Affine3A::from_scale(Vec3::splat(scale)) * Affine3A::from_translation(Vec3::NEG_Y * bounds.min.y))
 }
 
 /// For each joint up to the last in use, the box around the vertices that it moves.

@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec3};
 
 use super::clip::fade_amount;
 use super::skeleton::Influences;
-use super::{Bounds, Clip, Model, check_palette};
+use super::{Bounds, Clip, Model, Vertex, check_palette};
 use crate::Result;
 use crate::error::ensure;
 
@@ -64,12 +64,27 @@ impl Model {
         &self.morphs
     }
 
+    /// Each target that moves a vertex, and what a weight of 1 adds to its position and normal.
+    pub(crate) fn deltas(&self, vertex: &Vertex) -> impl Iterator<Item = (u32, Vec3, Vec3)> {
+        let (deltas, model_from_file) = (&self.morphs.deltas, self.skeleton.model_from_file());
+        let first = deltas.partition_point(|delta| delta.vertex < vertex.source);
+        let own = deltas[first..].iter().take_while(|delta| delta.vertex == vertex.source);
+        own.map(move |delta| (delta.target, model_from_file.transform_vector3(delta.position), delta.normal))
+    }
+
+    /// The farthest that a weight of 1 moves any vertex, for each target.
+    pub(crate) fn morph_reaches(&self) -> Vec<f32> {
+        let mut reaches = vec![0.0_f32; self.morphs.rest.len()];
+        for (target, position, _) in self.levels[0].vertices.iter().flat_map(|vertex| self.deltas(vertex)) {
+            reaches[target as usize] = reaches[target as usize].max(position.length());
+        }
+        reaches
+    }
+
     /// Like [`Self::bounds`], with the morph targets at `weights`.
     pub fn morphed_bounds(&self, palette: &[Affine3A], weights: &[f32]) -> Result<Bounds> {
         let Morphs { rest, deltas, anchors, .. } = &self.morphs;
-        let (given, needed) = (weights.len(), rest.len());
-        ensure!(given == needed, "there are {given} weights, and the model has {needed} morph targets");
-        ensure!(weights.iter().all(|weight| weight.is_finite()), "a morph weight is not finite");
+        check_weights(weights, rest.len())?;
         if deltas.is_empty() {
             return self.bounds(palette);
         }
@@ -84,4 +99,11 @@ impl Model {
             influences.skin(model_from_file.transform_point3(position), palette)
         })))
     }
+}
+
+pub(crate) fn check_weights(weights: &[f32], targets: usize) -> Result<()> {
+    let given = weights.len();
+    ensure!(given == targets, "there are {given} weights, and the model has {targets} morph targets");
+    ensure!(weights.iter().all(|weight| weight.is_finite()), "a morph weight is not finite");
+    Ok(())
 }

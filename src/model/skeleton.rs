@@ -46,7 +46,7 @@ pub(super) struct Binding {
 
 /// The joints that move a vertex and their weights, heaviest first. Unused places weigh nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Influences(pub [(u16, f32); 8]);
+pub(crate) struct Influences(pub [(u16, f32); 8]);
 
 impl Influences {
     /// Keeps the heaviest.

@@ -17,8 +17,8 @@ pub(super) struct Surface {
 }
 
 impl Surface {
-    pub fn new(vertices: &[Vertex], indices: &[u32]) -> Self {
-        let positions: Vec<_> = vertices.iter().map(|vertex| vertex.position.to_array()).collect();
+    pub fn new(positions: impl Iterator<Item = Vec3>, indices: &[u32]) -> Self {
+        let positions: Vec<_> = positions.map(|position| position.to_array()).collect();
         let remap = meshopt::generate_position_remap_decoder(&positions);
         let points: Vec<_> = remap.into_iter().map(|point| point as usize).collect();
         let triangles = indices.as_chunks().0.iter().map(|corners| corners.map(|i| points[i as usize]));
@@ -81,6 +81,16 @@ impl Surface {
             borders[pieces[a]] += vertices[a].position.distance(vertices[b].position);
         }
         self.points.iter().map(|&point| borders[pieces[point]].powi(2) > areas[pieces[point]]).collect()
+    }
+
+    /// For each vertex, the share of the whole area that its connected piece has.
+    pub fn piece_shares(&self, positions: &[Vec3]) -> Vec<f32> {
+        let (pieces, mut areas) = (self.pieces(), vec![0.0; positions.len()]);
+        for &[a, b, c] in &self.triangles {
+            areas[pieces[a]] += (positions[b] - positions[a]).cross(positions[c] - positions[a]).length();
+        }
+        let whole: f32 = areas.iter().sum();
+        self.points.iter().map(|&point| areas[pieces[point]] / whole).collect()
     }
 
     /// For each point, one point that stands for its whole connected piece.

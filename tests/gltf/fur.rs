@@ -162,5 +162,8 @@ fn selected_parts_share_a_skeleton_and_a_scale_with_the_rest() {
     assert_near(tail.bounds(&palette).unwrap().max, [0.5, 1.5, 0.5]);
     assert_near(tail.morphed_bounds(&palette, &[0.0; 5]).unwrap().max, [0.5, 1.5, 0.0]);
     assert_refused(half(&["wing".into()], &[]), r#"no part is left with only ["wing"]"#);
-    assert_refused(file.load_with(|options| options.height = Some(f32::NAN)), "cannot be scaled");
+    assert_refused(
+        file.load_with(|options| options.height = Some(f32::NAN)),
+        "height must be a positive number",
+    );
 }

@@ -45,7 +45,7 @@ fn verdict(model: &Model, transform: Affine3A, camera: &Camera, slack: f32) -> O
     let band = [(3.0, 24), (7.0, 14), (16.0, 6), (40.0, 3)].into_iter().find(|&(reach, _)| metres < reach);
     // A creature that is large on screen is allowed less error, but not so little as to need the full mesh.
     let axes = transform.matrix3.abs() * half;
-    let share = (300.0 / (axes.element_sum() * pixels / scale)).powf(1.5).clamp(0.33, 1.2);
+    let share = (400.0 / (axes.element_sum() * pixels / scale)).powf(1.5).clamp(0.33, 1.2);
     let within = |share: f32| {
         model
             .levels()
@@ -54,7 +54,7 @@ fn verdict(model: &Model, transform: Affine3A, camera: &Camera, slack: f32) -> O
     };
     Some(Verdict {
         level: within(share)?.max(within(1.0)?.min(1)),
-        near: COAT.length * pixels > 2.5,
+        near: COAT.length * pixels > 3.5,
         classic_shells: band.map_or(0, |(_, shells)| shells),
     })
 }

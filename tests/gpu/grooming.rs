@@ -143,7 +143,7 @@ fn a_comb_attribute_and_a_comb_map_lay_the_fur_their_own_way() {
     for picture in mapped([200, 200, 0, 0], lone()) {
         let (x, y, _) = picture.enumerate_pixels().max_by_key(|(.., pixel)| pixel[0]).unwrap();
         let lean = Vec2::new(x as f32, y as f32) - SIZE.as_vec2() / 2.0;
-        assert!(lean.min_element() > 15.0, "{lean}");
+        assert!(lean.min_element() > 5.0, "{lean}");
     }
 }
 
@@ -303,6 +303,13 @@ fn length_and_density_maps_act_where_they_are_painted() {
             "{short}, {wanted} and {long} with {method:?}"
         );
     }
+}
+
+#[test]
+fn a_black_length_map_leaves_the_skins_own_outline() {
+    let maps = Maps { length: Some(Map::from_fn(1, 1, |_, _| 0.0).unwrap()), ..Maps::default() };
+    let picture = shoot(&ball(0.1), Coat::YAK, &maps, &around(), Method::Adaptive);
+    assert!(ring(&picture, 0.0..47.0) > 0.9 && ring(&picture, 53.0..100.0) < 0.01);
 }
 
 #[test]

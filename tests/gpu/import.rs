@@ -22,7 +22,7 @@ fn buffer(matrices: &[Affine3A], usage: BufferUsages) -> Buffer {
 }
 
 /// Each is this frame's matrices and the last one's.
-fn import(rig: &mut Rig, transforms: [&[Affine3A]; 2], palettes: [&[Affine3A]; 2]) {
+pub fn import(rig: &mut Rig, transforms: [&[Affine3A]; 2], palettes: [&[Affine3A]; 2]) {
     let mut encoder = GPU.encoder();
     let [current, previous] = &transforms.map(|matrices| buffer(matrices, BufferUsages::STORAGE));
     rig.crowd.import_transforms(&mut encoder, Matrices { current, previous }).unwrap();

@@ -3,6 +3,7 @@
 use pelage::glam::{Affine3A, Vec3};
 use pelage::{Coat, Creature, CreatureId, Mesh, Method, Model, PoseId};
 
+use crate::import::import;
 use crate::pictures::{assert_alike, centroid, covered};
 use crate::rig::{Rig, SIZE, orthographic};
 
@@ -84,6 +85,10 @@ fn a_teleport_does_not_stretch_it_and_nor_does_any_speed() {
     assert!(lean(&mut rig, x) < -5.0);
     let picture = rig.draw(&orthographic(Vec3::X * x, 0.48));
     assert!(covered(&picture).all(|(x, y)| x > 160 - 10 - 50 && y.abs_diff(120) <= 10));
+
+    // It stops dead, and still settles.
+    (0..60).for_each(|_| rig.crowd.advance(1.0 / 30.0).unwrap());
+    assert!(lean(&mut rig, x).abs() < 1.0);
 }
 
 #[test]
@@ -131,4 +136,28 @@ fn gusts_blow_downwind_and_travel_that_way() {
         };
         assert!(strongest_at(1.5 * way) >= strongest_at(0.0) + 2);
     }
+}
+
+#[test]
+fn a_small_snap_swings_the_fur_alike_at_any_rate() {
+    let [slow, fast] = [30, 150].map(|rate| {
+        let (mut rig, id, _) = posed(LAGGING);
+        let still = lean(&mut rig, 0.0);
+        rig.crowd.move_creature(id, at(0.2)).unwrap();
+        (0..rate / 15).for_each(|_| rig.crowd.advance(1.0 / rate as f32).unwrap());
+        lean(&mut rig, 0.2) - still
+    });
+    assert!(slow < -3.0 && (fast / slow - 1.0).abs() < 0.2, "{slow} and {fast}");
+}
+
+#[test]
+fn an_imported_creature_trails_unless_it_jumped() {
+    let (mut rig, id, _) = posed(LAGGING);
+    let (creature, still) = (rig.crowd.creature(id).unwrap(), lean(&mut rig, 0.0));
+    rig.crowd.set_creature(id, Creature { source: Some(0), ..creature }).unwrap();
+    let [moved, jumped] = [-0.02, -5.0].map(|before| {
+        import(&mut rig, [&[at(0.0)], &[at(before)]], [&[at(0.0)]; 2]);
+        lean(&mut rig, 0.0) - still
+    });
+    assert!(moved < -3.0 && jumped.abs() < 0.05, "{moved} and {jumped}");
 }

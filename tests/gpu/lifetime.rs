@@ -36,7 +36,10 @@ fn memory_stays_flat_over_10_000_frames_of_spawning_and_removing() {
             bytes.push((rig.crowd.gpu_bytes(), GPU.counters(&rig.view).unwrap().gpu_bytes));
         }
     }
-    assert!(bytes[9].0 <= bytes[0].0 * 3 / 2 && bytes[9].1 <= bytes[0].1 + 100_000, "{bytes:?}");
+    assert!(
+        bytes[9].0 <= bytes[0].0 * 3 / 2 && bytes[9].1 <= bytes[0].1 + 200_000 && bytes[9] == bytes[4],
+        "{bytes:?}"
+    );
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod budget;
 mod coat;
 mod culling;
 mod detail;
+mod files;
 mod grooming;
 mod hooks;
 mod host;

@@ -14,7 +14,7 @@ fn with_too_many_near_creatures_the_smallest_lose_their_outer_shells() {
     let spots: Vec<_> =
         (0..900).map(|i| Vec3::new((i % 30) as f32 - 14.5, (i / 30) as f32 - 14.5, 0.0)).collect();
     for (i, &spot) in spots.iter().enumerate() {
-        let scale = Affine3A::from_scale(Vec3::splat(0.6 + 0.4 * i as f32 / 900.0));
+        let scale = Affine3A::from_scale(Vec3::splat(0.7 + 0.3 * i as f32 / 900.0));
         rig.crowd
             .add_creature(Creature { transform: Affine3A::from_translation(spot * 0.1) * scale, ..creature })
             .unwrap();

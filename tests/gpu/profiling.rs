@@ -189,7 +189,8 @@ fn read_off(rig: &mut Rig, view: DebugView, camera: &Camera, pixel: (u32, u32)) 
 fn debug_views_match_their_legends() {
     let half_cropped =
         painted_ball(0.1, 32, |direction| [1.0, 1.0, 1.0, if direction.x < -0.3 { 0.25 } else { 1.0 }]);
-    let (mut rig, _) = Rig::with(&half_cropped, Coat { length: 0.032, droop: 0.0, ..Coat::PLUSH });
+    let (mut rig, _) =
+        Rig::with(&half_cropped, Coat { length: 0.032, thickness: 1.0, droop: 0.0, ..Coat::PLUSH });
     let (camera, middle) = (orthographic(Vec3::ZERO, 0.3), (160, 120));
     let level = rig.count(&camera).batches[0].level;
     assert_eq!(read_off(&mut rig, DebugView::Level, &camera, middle), level);
@@ -197,7 +198,7 @@ fn debug_views_match_their_legends() {
     assert_eq!(read_off(&mut rig, DebugView::FurLength, &camera, middle), 32);
     assert_eq!(read_off(&mut rig, DebugView::FurLength, &camera, (110, 120)), 8);
     assert_eq!(read_off(&mut rig, DebugView::Grazing, &camera, middle), 0);
-    let outline = (244..256).map(|x| read_off(&mut rig, DebugView::Grazing, &camera, (x, 120)));
+    let outline = (250..262).map(|x| read_off(&mut rig, DebugView::Grazing, &camera, (x, 120)));
     assert_eq!(outline.max(), Some(1));
     let (mut floor, _) = Rig::with(&carpet(1.0, 8), Coat { length: 0.034, ..Coat::PLUSH });
     let low = Camera { view_from_world: camera.view_from_world * Mat4::from_rotation_x(0.05), ..camera };

@@ -7,7 +7,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use pelage::{Coat, Map, Maps};
+use pelage::{Coat, Map, Maps, Pattern};
 use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
@@ -47,6 +47,13 @@ impl CoatChoice {
 }
 
 impl CoatTable {
+    /// Whether a coat file could hold it.
+    pub fn check(&self) -> Result<()> {
+        let unused = self.maps.contains_key(MAPS[0]) && self.coat.pattern == Pattern::Cells;
+        ensure!(!unused, "a height_map needs pattern = \"height_map\" or \"uv_cells\"");
+        Ok(self.coat.check()?)
+    }
+
     /// Reads the maps, whose paths are relative to `folder`.
     pub fn load_maps(&self, folder: &Path) -> Result<Maps> {
         let read = |path: &Path| -> Result<Map> {
@@ -69,7 +76,7 @@ impl CoatTable {
     pub fn save(&self, folder: &Path, name: &Path) -> Result<()> {
         let path = folder.join(name);
         let save = || {
-            self.coat.check()?;
+            self.check()?;
             ensure!(is_toml(&path), "a coat file's name ends in .toml");
             ensure!(!path.exists() || read_toml::<Self>(&path).is_ok(), "it exists, and is not a coat file");
             let mut moved = self.clone();

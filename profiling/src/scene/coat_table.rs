@@ -4,13 +4,13 @@
 use std::fmt::{self, Formatter};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use pelage::{Coat, Pattern};
 use serde::de::{DeserializeSeed, Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use toml::Value;
 
-use super::CoatTable;
+use super::{CoatTable, is_toml};
 
 /// In the order of the fields of [`pelage::Maps`].
 pub const MAPS: [&str; 4] = ["height_map", "length_map", "density_map", "comb_map"];
@@ -36,6 +36,7 @@ fn known(key: &str) -> Result<&'static str> {
 fn set(table: &mut CoatTable, key: &'static str, value: &Value) -> Result<()> {
     let text = || value.as_str().with_context(|| format!("expected {key} in quotes"));
     if key == "preset" {
+        ensure!(!is_toml(text()?.as_ref()), "preset takes a preset's name, and no coat file");
         table.coat = preset(text()?)?;
     } else if key == "pattern" {
         let (name, names) = (text()?, Pattern::ALL.map(Pattern::name).join(", "));
@@ -87,9 +88,7 @@ impl<'de> Visitor<'de> for Keys {
         entries.sort_by_key(|&(key, _)| key != "preset");
         let mut table = CoatTable::default();
         entries.iter().try_for_each(|(key, value)| set(&mut table, key, value)).map_err(Error::custom)?;
-        if table.maps.contains_key(MAPS[0]) && table.coat.pattern == Pattern::Cells {
-            return Err(Error::custom("a height_map needs pattern = \"height_map\" or \"uv_cells\""));
-        }
+        table.check().map_err(Error::custom)?;
         Ok(table)
     }
 }

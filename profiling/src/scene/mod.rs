@@ -4,11 +4,12 @@ mod coat;
 mod coat_table;
 mod values;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec4};
-use pelage::Model;
+use pelage::{Coat, LoadOptions, Model};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
@@ -89,6 +90,21 @@ pub struct Herd {
     /// A preset, a coat file, or a table.
     #[serde(default)]
     pub coat: CoatChoice,
+    /// Whether the coat is to be scaled to the model's size, as it is for a model with no scene.
+    #[serde(skip)]
+    pub fit_coat: bool,
+    /// Other coats, for the parts that have these names.
+    #[serde(default)]
+    pub coats: BTreeMap<String, CoatChoice>,
+    /// The names of parts that grow no fur.
+    #[serde(default)]
+    pub bald: Vec<String>,
+    /// The names of parts that grow fur, although they would be bald by default.
+    #[serde(default)]
+    pub furry: Vec<String>,
+    /// Lets the model name files outside its own folder.
+    #[serde(default)]
+    pub outside_files: bool,
     /// A name or an index. By default, the model's walk if it has one.
     #[serde(default, deserialize_with = "clip")]
     pub clip: Option<String>,
@@ -122,7 +138,8 @@ pub struct Herd {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Step {
-    /// A name.
+    /// A name or an index.
+    #[serde(deserialize_with = "values::name_or_index")]
     pub clip: String,
     /// By default, the clip's own length.
     #[serde(default, deserialize_with = "positive")]
@@ -163,8 +180,12 @@ impl Scene {
     /// Reads a `.toml` file as a scene. Anything else is a model, and makes a scene of one creature.
     pub fn open(path: &Path) -> Result<Self> {
         if !is_toml(path) {
+            let own = [("fox", Coat::FOX), ("sheep", Coat::WOOL), ("yak", Coat::YAK)]
+                .into_iter()
+                .find(|&(name, _)| path == name);
+            let coat = CoatChoice::Given(own.map_or(Coat::FOX, |(_, coat)| coat).into());
             return Ok(Self {
-                herds: vec![Herd { model: path.into(), ..Herd::default() }],
+                herds: vec![Herd { model: path.into(), coat, fit_coat: own.is_none(), ..Herd::default() }],
                 ..Self::default()
             });
         }
@@ -175,6 +196,12 @@ impl Scene {
 }
 
 impl Herd {
+    /// How its whole model is loaded.
+    pub fn load_options(&self) -> LoadOptions {
+        let Self { bald, furry, outside_files, .. } = self.clone();
+        LoadOptions { bald, furry, outside_files, ..LoadOptions::default() }
+    }
+
     /// Each creature's transform.
     pub fn transforms(&self) -> Result<Vec<Affine3A>> {
         let scattered = self.count.is_some() || self.spacing.is_some();
@@ -196,12 +223,10 @@ impl Herd {
 }
 
 /// Loads a glTF file relative to `folder`, or the built-in creature of that name.
-pub fn load_model(folder: &Path, name: &Path) -> Result<Model> {
-    Ok(match name.to_str() {
-        Some("fox") => pelage::samples::fox(),
-        Some("sheep") => pelage::samples::sheep(),
-        Some("yak") => pelage::samples::yak(),
-        _ => Model::load(folder.join(name))?,
+pub fn load_model(folder: &Path, name: &Path, options: &LoadOptions) -> Result<Model> {
+    Ok(match pelage::samples::FILES.iter().find(|&&(sample, _)| name == sample) {
+        Some((_, bytes)) => Model::from_gltf_with(bytes, options)?,
+        None => Model::load_with(folder.join(name), options)?,
     })
 }
 

@@ -77,8 +77,12 @@ pub fn places<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Vec<Vec4>>, 
 }
 
 pub fn clip<'de, D: Deserializer<'de>>(input: D) -> Result<Option<String>, D::Error> {
+    name_or_index(input).map(Some)
+}
+
+pub fn name_or_index<'de, D: Deserializer<'de>>(input: D) -> Result<String, D::Error> {
     let value = checked(input, |x: &toml::Value| x.is_str() || x.is_integer(), "a clip's name or index")?;
-    Ok(Some(value.as_str().map_or_else(|| value.to_string(), Into::into)))
+    Ok(value.as_str().map_or_else(|| value.to_string(), Into::into))
 }
 
 /// A lone `[herd]` is an easy slip, and the parser's own words for it are no help.

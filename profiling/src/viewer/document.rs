@@ -37,7 +37,7 @@ impl Document {
             path: path.map(Into::into),
             home: None,
             coat_files: Vec::new(),
-            models: Models::new(),
+            models: Models::default(),
             watch: Watch::default(),
         };
         document.load(gpu)?;
@@ -54,7 +54,7 @@ impl Document {
     /// Loads the scene again if any of its files has changed, and says how that went.
     pub fn refresh(&mut self, gpu: &Gpu) -> Option<Result<()>> {
         let changes = self.watch.changes();
-        self.models.retain(|path, _| !changes.contains(path));
+        self.models.0.retain(|(path, ..)| !changes.contains(path));
         (!changes.is_empty()).then(|| self.load(gpu))
     }
 
@@ -121,7 +121,8 @@ impl Document {
     /// The clips of a herd's model.
     pub fn clips(&self, herd: usize) -> &[Clip] {
         let scene = &self.stage.scene;
-        self.models.get(&scene.folder.join(&scene.herds[herd].model)).map_or(&[], |model| model.clips())
+        let path = scene.folder.join(&scene.herds[herd].model);
+        self.models.0.iter().find(|(known, ..)| *known == path).map_or(&[], |(.., model)| model.clips())
     }
 
     /// A herd's coat, as edited.
@@ -131,8 +132,8 @@ impl Document {
 
     /// Changes a herd's coat from the next frame on.
     pub fn set_coat(&mut self, herd: usize, table: CoatTable) -> Result<()> {
-        let (id, folder) = (self.stage.troops[herd].coat, &self.stage.scene.folder);
-        table.coat.check()?;
+        let (id, folder) = (self.stage.troops[herd][0].coat, &self.stage.scene.folder);
+        table.check()?;
         if table.maps != self.coat(herd)?.maps {
             self.stage.crowd.set_coat_maps(id, &table.load_maps(folder)?)?;
         }

@@ -36,7 +36,7 @@ impl Counting {
         let module = module(&shared.device, "pelage overdraw", shaders::overdraw());
         let heat_map = shared.target.takes_floats().then(|| heat_map(shared, &module));
         let textures = Textures::new(shared, size, heat_map.as_ref());
-        Self { add_up: compute_pipeline(&shared.device, &module, "add_up", None), heat_map, textures }
+        Self { add_up: compute_pipeline(&shared.device, &module, "add_up", None, &[]), heat_map, textures }
     }
 
     pub fn resize(&mut self, shared: &Shared, size: UVec2) {
@@ -68,7 +68,7 @@ impl Counting {
         frame.draw_batches(&mut pass, Output::Counts);
         frame.draw_outer_shells(&mut pass, Output::Counts);
         // A discarded fragment cannot count itself, nor could it be kept without writing depth.
-        if frame.plan.draws.iter().any(|draw| draw.state == State::PlainShells) {
+        if frame.plan.draws.iter().any(|draw| draw.variant.state == State::PlainShells) {
             frame.draw_batches(&mut pass, Output::Discards);
         }
     }

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use gltf::json::material::AlphaMode;
+
 use super::FurLengthSource::{self, Attribute, Automatic, Color0Alpha, Color1Alpha, Texture, Uniform};
 use super::PartFur::{self, BaldByMask, BaldByName, BaldByRequest, BaldUnpainted, Grown};
 use super::document::Document;
@@ -11,6 +13,11 @@ use super::part::Part;
 use super::thickness::LengthField;
 use super::{LoadOptions, maps};
 use crate::Result;
+use crate::model::surface::Surface;
+
+/// A loose piece with under this share of the area is an eye, a tooth or a claw, if one piece has over the next.
+const SMALL_PIECE: f32 = 0.02;
+const BODY: f32 = 0.6;
 
 const HOW_TO_EXPORT: &str = "in Blender's glTF export, under Data > Mesh > Vertex Colors, set Use Vertex \
     Color to Name (export_vertex_color='NAME') and enter the colour attribute's name, since the other \
@@ -32,6 +39,10 @@ pub(super) fn settle(document: &Document, options: &LoadOptions, parts: &mut [Pa
     let painted = furs.iter().any(|fur| matches!(fur, Grown(Attribute | Color0Alpha | Color1Alpha)));
     for (part, fur) in parts.iter_mut().zip(furs) {
         let unpainted = painted && fur == Grown(judge.last_resort) && !part.names.is_among(&options.furry);
+        // On a body, alpha that only blends is no hole.
+        if matches!(fur, Grown(_)) && part.surface.alpha_mode == AlphaMode::Blend {
+            part.material.cutoff = 0.0;
+        }
         part.fur = match part.paint {
             Paint::Opaque if unpainted => Grown(Uniform),
             _ if unpainted => BaldUnpainted,
@@ -42,6 +53,7 @@ pub(super) fn settle(document: &Document, options: &LoadOptions, parts: &mut [Pa
         document.warn(advice(parts));
     }
     set_lengths(parts);
+    shave_small_pieces(parts, options);
     for part in parts.iter_mut().filter(|part| part.vertices.iter().all(|vertex| vertex.fur == 0.0)) {
         part.gloss = part.surface.gloss.unwrap_or(part.names.words.iter().any(Words::is_eye).into());
     }
@@ -106,5 +118,26 @@ fn set_lengths(parts: &mut [Part]) {
                 _ => 0.0,
             };
         }
+    }
+}
+
+/// Eyes are often in the body's own mesh, with no name. Only automatic lengths are overruled.
+fn shave_small_pieces(parts: &mut [Part], options: &LoadOptions) {
+    let mut guessed: Vec<_> = parts
+        .iter_mut()
+        .filter(|part| part.fur == Grown(Automatic) && !part.names.is_among(&options.furry))
+        .collect();
+    let (mut positions, mut indices) = (Vec::new(), Vec::new());
+    for part in &guessed {
+        indices.extend(part.triangles.as_flattened().iter().map(|corner| corner + positions.len() as u32));
+        positions.extend(part.vertices.iter().map(|vertex| vertex.rest));
+    }
+    let shares = Surface::new(positions.iter().copied(), &indices).piece_shares(&positions);
+    if shares.iter().any(|&share| share > BODY) {
+        let vertices = guessed.iter_mut().flat_map(|part| &mut part.vertices);
+        vertices
+            .zip(shares)
+            .filter(|&(_, share)| share < SMALL_PIECE)
+            .for_each(|(vertex, _)| vertex.fur = 0.0);
     }
 }

@@ -6,7 +6,8 @@ use std::io::Cursor;
 use glam::{Vec2, Vec4};
 use gltf::json::texture::WrappingMode;
 use gltf::json::{self, Index};
-use image::{DynamicImage, GenericImageView, ImageDecoder, ImageReader};
+use image::imageops::FilterType;
+use image::{DynamicImage, GenericImageView, ImageDecoder, ImageReader, RgbaImage};
 
 use super::document::{Document, item};
 use super::{At, invalid};
@@ -14,7 +15,7 @@ use crate::error::{ensure, within_limit};
 use crate::{Error, Result};
 
 const MAX_SIDE: usize = 1 << 14;
-/// Decoded, in one image. Only one is in memory at a time.
+/// Decoded, in one image. Only one is in memory at that size at a time.
 const MAX_BYTES: usize = 256 << 20;
 /// Decoded, in all of a file's images: this bounds the time.
 const MAX_TOTAL_BYTES: usize = 1 << 30;
@@ -78,6 +79,10 @@ impl Decoder {
 }
 
 impl Image {
+    pub fn square(&self, side: u32) -> RgbaImage {
+        self.0.resize_exact(side, side, FilterType::Triangle).into_rgba8()
+    }
+
     /// Bilinear RGBA. Each texel, from 0 to 1, passes through `convert` before it is blended.
     pub fn sample(&self, uv: Vec2, modes: [WrappingMode; 2], convert: impl Fn(Vec4) -> Vec4) -> Vec4 {
         let (width, height) = self.0.dimensions();

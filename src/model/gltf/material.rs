@@ -1,12 +1,13 @@
-//! Bakes base colour, factor and texture, into the vertices.
+//! Bakes base colour, factor and texture, into the vertices, and reads the rest of a material.
 
-use glam::{Affine2, Vec2, Vec3, Vec4};
+use glam::{Affine2, Vec3, Vec4};
 use gltf::json::material::AlphaMode;
 use gltf::json::texture::WrappingMode;
 use gltf::json::{self, Index};
 use serde::Deserialize;
 
 use super::container::WEBP;
+use super::detail::{Kept, probes};
 use super::document::{Document, item, known};
 use super::images::Image;
 use super::part::Part;
@@ -22,8 +23,11 @@ const GLOSSY_ROUGHNESS: [f32; 2] = [0.5, 0.2];
 #[derive(Clone, Copy)]
 pub(super) struct Surface {
     factor: Vec3,
-    alpha_mode: AlphaMode,
+    pub alpha_mode: AlphaMode,
+    pub cutoff: f32,
     pub texture: Option<Texture>,
+    /// With its strength.
+    pub normal: Option<(Texture, f32)>,
     /// `None` where the material is rough and says nothing of a clear coat, as one left at its defaults is.
     pub gloss: Option<f32>,
 }
@@ -32,7 +36,7 @@ pub(super) struct Surface {
 pub(super) struct Texture {
     pub uv_set: u32,
     /// `None` where the only image is in an extension that this build lacks.
-    image: Option<Index<json::Image>>,
+    pub image: Option<Index<json::Image>>,
     pub image_from_uv: Affine2,
     pub wrap: [WrappingMode; 2],
 }
@@ -40,7 +44,14 @@ pub(super) struct Texture {
 impl Surface {
     pub fn of(json: &json::Root, material: Option<&json::Material>) -> Result<Self> {
         let Some(material) = material else {
-            return Ok(Self { factor: Vec3::ONE, alpha_mode: AlphaMode::Opaque, texture: None, gloss: None });
+            return Ok(Self {
+                factor: Vec3::ONE,
+                alpha_mode: AlphaMode::Opaque,
+                cutoff: 0.5,
+                texture: None,
+                normal: None,
+                gloss: None,
+            });
         };
         let metallic = &material.pbr_metallic_roughness;
         let (factor, info) =
@@ -50,7 +61,28 @@ impl Surface {
             };
         let texture = info.as_ref().map(|info| Texture::of(json, info)).transpose().at("base colour")?;
         let alpha_mode = known(material.alpha_mode, "alpha mode").unwrap_or(AlphaMode::Opaque);
-        Ok(Self { factor: Vec4::from(factor).truncate(), alpha_mode, texture, gloss: gloss(material) })
+        let cutoff =
+            material.alpha_cutoff.filter(|_| alpha_mode == AlphaMode::Mask).map_or(0.5, |cutoff| cutoff.0);
+        let normal = material.normal_texture.as_ref().map(|normal| {
+            let extensions = normal.extensions.as_ref().and_then(|all| {
+                serde::Deserialize::deserialize(gltf::json::serialize::to_value(all).ok()?).ok()
+            });
+            let info = json::texture::Info {
+                index: normal.index,
+                tex_coord: normal.tex_coord,
+                extensions,
+                extras: None,
+            };
+            Texture::of(json, &info).map(|texture| (texture, normal.scale)).at("normal map")
+        });
+        Ok(Self {
+            factor: Vec4::from(factor).truncate(),
+            alpha_mode,
+            cutoff,
+            normal: normal.transpose()?,
+            texture,
+            gloss: gloss(material),
+        })
     }
 }
 
@@ -96,7 +128,7 @@ fn image_of(texture: &json::Texture) -> Result<Option<Index<json::Image>>> {
 }
 
 /// Multiplies each part's vertex colours by its surface, and finds those that are masked.
-pub(super) fn apply(document: &Document, parts: &mut [Part]) -> Result<()> {
+pub(super) fn apply(document: &Document, kept: &mut Kept, parts: &mut [Part]) -> Result<()> {
     let image_of = |part: &Part| part.surface.texture.and_then(|texture| texture.image);
     let mut parts: Vec<_> = parts.iter_mut().collect();
     parts.sort_by_key(|part| image_of(part));
@@ -112,25 +144,25 @@ pub(super) fn apply(document: &Document, parts: &mut [Part]) -> Result<()> {
             for vertex in &mut part.vertices {
                 let texel = textured
                     .map_or(Vec4::ONE, |(texture, image)| image.sample(vertex.uv, texture.wrap, linear));
-                vertex.albedo *= factor * texel.truncate();
+                vertex.untextured = vertex.albedo * factor;
+                vertex.albedo = vertex.untextured * texel.truncate();
             }
             // A body often shares its mane's material, and Blender says BLEND for painted fur lengths.
             part.masked = match textured {
                 Some((texture, image)) => alpha_mode != AlphaMode::Opaque && has_holes(part, &texture, image),
                 None => alpha_mode == AlphaMode::Mask,
             };
+            textured.map(|(texture, image)| kept.color(document, part, texture, image)).transpose()?;
         }
     }
     Ok(())
 }
 
-/// Looks at the corners and the middle of each triangle.
 fn has_holes(part: &Part, texture: &Texture, image: &Image) -> bool {
-    let middle =
-        |triangle: &[u32; 3]| triangle.iter().map(|&corner| part.vertices[corner as usize].uv / 3.0).sum();
-    let spots = part.vertices.iter().map(|vertex| vertex.uv).chain(part.triangles.iter().map(middle));
-    let holes = spots.filter(|&uv: &Vec2| image.sample(uv, texture.wrap, |texel| texel).w < 0.5).count();
-    holes as f32 > MASKED_SHARE * (part.vertices.len() + part.triangles.len()) as f32
+    let is_hole = |(_, uv)| image.sample(uv, texture.wrap, |texel| texel).w < part.surface.cutoff;
+    let holes: Vec<_> =
+        part.triangles.iter().flat_map(|triangle| probes(part, triangle).map(is_hole)).collect();
+    holes.iter().filter(|&&hole| hole).count() as f32 > MASKED_SHARE * holes.len() as f32
 }
 
 fn linear(srgb: Vec4) -> Vec4 {

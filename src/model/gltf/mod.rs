@@ -6,6 +6,7 @@
 mod accessor;
 mod animation;
 mod container;
+mod detail;
 mod document;
 #[cfg(feature = "draco")]
 mod draco;

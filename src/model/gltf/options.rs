@@ -6,7 +6,7 @@ use super::FurLengthSource::{self, Attribute, Automatic, Color0Alpha, Color1Alph
 ///
 /// A *part* is one primitive of a mesh. A name in a list picks the parts whose node, mesh or material has
 /// those whole words in its own name, in any case: `mane` picks `Horse_Mane.001`, and not `Maneki`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct LoadOptions {
     /// Where to look for fur lengths: each part takes the first that it has, or else the full length.
     pub fur_lengths: Vec<FurLengthSource>,

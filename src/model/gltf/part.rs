@@ -15,6 +15,7 @@ use super::targets::Targets;
 use super::{At, FurLengthSource, PartFur};
 use crate::Result;
 use crate::error::{ensure, within_limit};
+use crate::model::material::Material;
 use crate::model::mesh::{MAX_TRIANGLES, MAX_VERTICES};
 use crate::model::morph::Delta;
 use crate::model::skeleton::Influences;
@@ -37,6 +38,9 @@ pub(super) struct Part {
     pub has_combs: bool,
     /// Whether alpha cuts holes in it.
     pub masked: bool,
+    pub material: Material,
+    /// What is lost where its texture counts at the vertices alone, in the file's world units.
+    pub texture_error: f32,
     pub fur: PartFur,
     pub gloss: f32,
 }
@@ -53,6 +57,7 @@ pub(super) struct Vertex {
     pub uv: Vec2,
     pub comb: Vec3,
     pub albedo: Vec3,
+    pub untextured: Vec3,
     pub fur: f32,
     /// Joints count within the part's skin until the rig is bound.
     pub influences: Influences,
@@ -160,6 +165,8 @@ impl Reader<'_> {
             has_uvs,
             has_combs,
             masked: false,
+            material: Material::default(),
+            texture_error: 0.0,
             fur: PartFur::BaldUnpainted,
             gloss: 0.0,
         }))
@@ -177,7 +184,7 @@ impl Reader<'_> {
         Ok(true)
     }
 
-    /// Reads the set that the base colour texture uses, or else the first.
+    /// Reads the set that the base colour texture uses, or else the normal map, or else the first.
     fn uvs(&self, surface: &mut Surface, vertices: &mut [Vertex]) -> Result<bool> {
         let lacking =
             |texture: &mut Texture| self.primitive.accessor(&Semantic::TexCoords(texture.uv_set)).is_none();
@@ -185,8 +192,19 @@ impl Reader<'_> {
             self.document
                 .warn(format!("node {} has no TEXCOORD_{uv_set}, so its texture was left out", self.node));
         }
+        surface.normal.take_if(|(texture, _)| lacking(texture));
+        let first = surface.texture.or(surface.normal.map(|(texture, _)| texture));
+        let apart = |other: Texture| {
+            first.is_some_and(|first| {
+                (first.uv_set, first.image_from_uv) != (other.uv_set, other.image_from_uv)
+            })
+        };
+        if surface.normal.take_if(|&mut (texture, _)| apart(texture)).is_some() {
+            self.document
+                .warn(format!("the normal map of node {} has UVs of its own, and was left out", self.node));
+        }
         let (set, image_from_uv) =
-            surface.texture.map_or((0, Affine2::IDENTITY), |texture| (texture.uv_set, texture.image_from_uv));
+            first.map_or((0, Affine2::IDENTITY), |texture| (texture.uv_set, texture.image_from_uv));
         self.fill(Semantic::TexCoords(set), vertices, |vertex, uv| {
             vertex.uv = image_from_uv.transform_point2(uv.into())
         })
@@ -212,9 +230,6 @@ impl Reader<'_> {
                     vertex.influences.add(index_below(joint, joint_count, "joint")? as u16, weight);
                 }
             }
-        }
-        if vertices.iter().any(|vertex| vertex.influences.0[4].1 > 0.0) {
-            self.document.warn("some vertices follow more than four joints: the heaviest four are drawn");
         }
         Ok(Some(skin.value()))
     }

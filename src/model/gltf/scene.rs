@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 use glam::{Affine3A, Vec3};
 
+use super::detail::Kept;
 use super::document::Document;
 use super::hierarchy::Hierarchy;
 use super::part::{self, Part, Vertex};
@@ -12,7 +13,7 @@ use super::{At, FurLengthSource, LoadOptions, PartFur, PartInfo, animation, fur,
 use crate::Result;
 use crate::error::{ensure, within_limit};
 use crate::model::morph::Delta;
-use crate::model::{Bounds, Clip, Mesh, Model, Morphs, Skeleton};
+use crate::model::{Bounds, Clip, Mesh, Model, Morphs, Skeleton, standing};
 
 /// Of triangles that share a point. A smooth mesh has about eight for each triangle, and a fan of 11,000 fits.
 const MAX_PAIRS: usize = 1 << 26;
@@ -33,16 +34,18 @@ impl Scene {
         let hierarchy = Hierarchy::read(&document.json).at("nodes")?;
         let (order, mut targets) = (options.order(), Targets::default());
         let mut parts = part::read_scene(&document, &hierarchy, &order, &mut targets)?;
-        material::apply(&document, &mut parts)?;
         let mut rig = rig::bind(&document, &hierarchy, &mut parts)?;
         check_crowding(&parts)?;
+        let mut kept = Kept::default();
+        material::apply(&document, &mut kept, &mut parts)?;
         let clips = animation::read_clips(&document, &rig.slots, &targets)?;
         fur::settle(&document, options, &mut parts)?;
         if let Some(height) = options.height {
-            rig.skeleton.place(standing(&parts, height)?);
+            rig.skeleton.place(standing(Bounds::around(column(&parts, |vertex| vertex.rest)), height)?);
         }
         // Last, so that a part is the same whichever others are loaded with it.
         select(&document, options, &mut parts)?;
+        parts.iter_mut().try_for_each(|part| kept.normal(&document, part))?;
         let in_use = |&source: &_| parts.iter().any(|part| part.fur == PartFur::Grown(source));
         let fur_length_source = order.into_iter().find(in_use).unwrap_or(FurLengthSource::Uniform);
         let warnings = document.into_warnings();
@@ -51,8 +54,8 @@ impl Scene {
 
     pub fn into_model(self) -> Result<Model> {
         let Self { parts, skeleton, clips, targets, fur_length_source, warnings } = self;
-        let model = flatten(&parts, skeleton.model_from_file())?;
         let morphs = morphs(&parts, targets);
+        let model = flatten(&parts, &morphs, skeleton.model_from_file())?;
         let describe = |Part { names, triangles, fur, .. }| PartInfo {
             name: names.shown,
             material: names.material,
@@ -82,18 +85,6 @@ fn check_crowding(parts: &[Part]) -> Result<()> {
     Ok(())
 }
 
-/// The placement that makes the rest pose `height` tall, with its feet on y = 0.
-fn standing(parts: &[Part], height: f32) -> Result<Affine3A> {
-    let bounds = Bounds::around(column(parts, |vertex| vertex.rest));
-    let scale = height / bounds.size().y;
-    ensure!(
-        scale > 0.0 && scale.is_normal(),
-        "a model {} tall cannot be scaled to {height}",
-        bounds.size().y
-    );
-    Ok(Affine3A::from_scale(Vec3::splat(scale)) * Affine3A::from_translation(Vec3::NEG_Y * bounds.min.y))
-}
-
 fn select(document: &Document, options: &LoadOptions, parts: &mut Vec<Part>) -> Result<()> {
     let LoadOptions { bald, furry, only, without, .. } = options;
     for name in [bald, furry, only, without].into_iter().flatten() {
@@ -107,13 +98,13 @@ fn select(document: &Document, options: &LoadOptions, parts: &mut Vec<Part>) -> 
 }
 
 /// The source vertices are those of each part in turn.
-fn flatten(parts: &[Part], model_from_file: Affine3A) -> Result<Model> {
+fn flatten(parts: &[Part], morphs: &Morphs, model_from_file: Affine3A) -> Result<Model> {
     let corners = |(part, first): (&Part, u32)| -> Vec<_> {
         part.triangles.as_flattened().iter().map(|index| first + index).collect()
     };
     let having = |has: fn(&Part) -> bool| if parts.iter().any(has) { parts } else { &[] };
     let gloss: Vec<_> = parts.iter().flat_map(|part| part.vertices.iter().map(|_| part.gloss)).collect();
-    Model::from_mesh(Mesh {
+    let mesh = Mesh {
         positions: &column(parts, |vertex| model_from_file.transform_point3(vertex.position).into()),
         indices: &with_first_vertices(parts).flat_map(corners).collect::<Vec<_>>(),
         normals: &column(parts, |vertex| vertex.normal.into()),
@@ -121,9 +112,28 @@ fn flatten(parts: &[Part], model_from_file: Affine3A) -> Result<Model> {
         uvs: &column(having(|part| part.has_uvs), |vertex| vertex.uv.into()),
         combs: &column(having(|part| part.has_combs), |vertex| vertex.comb.into()),
         gloss: &gloss,
-        joints: &column(parts, |vertex| std::array::from_fn(|place| vertex.influences.0[place].0)),
-        weights: &column(parts, |vertex| std::array::from_fn(|place| vertex.influences.0[place].1)),
-    })
+        ..Mesh::default()
+    };
+    let mut vertices = mesh.vertices()?;
+    let mut materials = Vec::new();
+    for (part, first) in with_first_vertices(parts) {
+        let textured = part.material.color.is_some() || part.material.normal.is_some();
+        let material = textured.then_some(materials.len() as u32);
+        materials.extend(textured.then(|| part.material.clone()));
+        for (vertex, own) in vertices[first as usize..].iter_mut().zip(&part.vertices) {
+            (vertex.influences, vertex.material) = (own.influences, material);
+            vertex.comb = vertex.comb.filter(|_| part.has_combs);
+            vertex.untextured = own.untextured.clamp(Vec3::ZERO, Vec3::ONE);
+        }
+    }
+    for delta in &morphs.deltas {
+        // Any blend will do in which unlike targets do not cancel.
+        let share = 0.5 + (delta.target as f32 * 0.618).fract();
+        vertices[delta.vertex as usize].morphed +=
+            model_from_file.transform_vector3(delta.position) * share + delta.normal * 1e-6;
+    }
+    let texture_error = parts.iter().map(|part| part.texture_error).fold(0.0, f32::max);
+    Ok(Model::build(vertices, &mesh, materials, texture_error * model_from_file.x_axis.length()))
 }
 
 fn morphs(parts: &[Part], Targets { names, rest, .. }: Targets) -> Morphs {

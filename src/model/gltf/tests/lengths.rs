@@ -97,3 +97,12 @@ fn a_map_is_linear_and_one_named_for_the_material_comes_first() {
     assert_eq!(add_map("fur_length", 102), (FurLengthSource::Texture, 102.0));
     assert_eq!(add_map("PeltFurLength", 153), (FurLengthSource::Texture, 153.0));
 }
+
+#[test]
+fn a_small_loose_piece_with_no_name_is_bald() {
+    let mut file = beast(2);
+    let eye = Vec3::new(0.1, 0.1, 0.55);
+    file.add_box("", eye, Vec3::splat(0.05), 1);
+    let scene = scene(&file);
+    assert!(length_at(&scene, eye) == 0.0 && length_at(&scene, EAR) > 0.0 && length_at(&scene, FLANK) > 0.9);
+}

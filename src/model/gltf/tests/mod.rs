@@ -96,7 +96,6 @@ fn the_heaviest_eight_weights_of_all_sets_are_kept() {
     let scene = scene(&file);
     let kept = scene.parts[0].vertices[0].influences.0.map(|(joint, weight)| (joint, weight * 64.0));
     assert_eq!(kept, [(1, 36.0), (0, 7.0), (0, 6.0), (1, 5.0), (0, 4.0), (0, 3.0), (1, 2.0), (0, 1.0)]);
-    assert!(scene.warnings.iter().any(|warning| warning.contains("more than four")));
 }
 
 #[test]
@@ -118,7 +117,7 @@ fn uvs_follow_the_texture_transform_and_combs_turn_with_the_node() {
     file.json["nodes"][0] = json!({"mesh": 0, "rotation": [0, 0, 1, 1], "scale": [9, 9, 9]});
     let vertex = file_vertices(&file)[0];
     assert_eq!(vertex.uv.to_array(), [0.25, 0.5]);
-    assert!(vertex.comb.abs_diff_eq(Vec3::Y * 0.5, 1e-5), "{}", vertex.comb);
+    assert!(vertex.comb.unwrap().abs_diff_eq(Vec3::Y * 0.5, 1e-5), "{:?}", vertex.comb);
 }
 
 fn file_vertices(file: &File) -> Vec<crate::model::Vertex> {

@@ -1,0 +1,37 @@
+// A model's own images: base colour, holes, and a normal map for bald skin.
+
+@group(0) @binding(27) var textures: texture_2d_array<f32>;
+@group(0) @binding(28) var trilinear: sampler;
+
+const NO_LAYER = 255u;
+const CLAMP = 1u;
+const MIRROR = 2u;
+
+fn wrapped(uv: vec2f, modes: vec2u) -> vec2f {
+    let edge = vec2f(0.5 / f32(TEXTURE_SIDE));
+    let folded = select(uv, 1.0 - abs(1.0 - 2.0 * fract(0.5 * uv)), modes == vec2u(MIRROR));
+    return select(uv, clamp(folded, edge, 1.0 - edge), modes >= vec2u(CLAMP));
+}
+
+// It takes derivatives, and so must come before any `discard`.
+fn textured(shell: Shell, plain: Look) -> Look {
+    let material = (vec4u(shell.material) >> vec4u(0, 8, 16, 24)) & vec4u(255);
+    let uv = wrapped(vec2f(shell.axis_y_and_u.w, shell.axis_z_and_v.w), (material.ww >> vec2u(0, 2)) & vec2u(3));
+    let color = select(textureSample(textures, trilinear, uv, material.x), vec4f(1.0), material.x == NO_LAYER);
+    let bump = textureSample(textures, trilinear, uv, material.y).xyz * 2.0 - 1.0;
+    if MASKED && color.a < f32(material.z) / 255.0 {
+        discard;
+    }
+
+    var look = plain;
+    if OUTPUT < SHELLS {
+        look.albedo *= bleached(color.rgb, coat_at(shell).bleach * f32(plain.furriness > 0.0));
+    }
+    if material.y != NO_LAYER {
+        let along_u = shell.along_u.xyz * inverseSqrt(dot(shell.along_u.xyz, shell.along_u.xyz) + 1e-12);
+        let along_v = shell.along_u.w * cross(shell.up_and_curvature.xyz, along_u);
+        let tilt = world_from_pattern(shell) * (bump.x * along_u - bump.y * along_v);
+        look.normal = mix(normalize(plain.normal) * max(bump.z, 0.05) + tilt, plain.normal, plain.furriness);
+    }
+    return look;
+}
