@@ -92,8 +92,8 @@ fn write_fin(word: Word, corners: vec3u, offset: i32) {
     for (var segment = 0u; segment < segments; segment++) {
         let first = u32(last) / 2 * (2 * FIN_RINGS) + segment * step;
         let quad = first + vec4u(0, FIN_RINGS, FIN_RINGS + step, step);
-        // The diagonal follows the vertices, not the winding, so that a mirrored creature has the same.
-        let cut = select(quad, quad.yzwx, (turned.y < turned.z) == (contours.x > 0.0));
+        // A mirrored creature takes the other diagonal, and so is the exact mirror image.
+        let cut = select(quad, quad.yzwx, word.owner.mirrored != 0);
         write_triangle(offset + 2 * i32(segment), cut.xyz);
         write_triangle(offset + 2 * i32(segment) + 1, cut.xzw);
     }

@@ -29,7 +29,7 @@ fn rank(@builtin(global_invocation_id) id: vec3u) {
     let level = level_of(pick.batch);
     near.far_to_near[place] = Near(
         creature, pick.shells, first_index(pick.batch), level.index_count / 3, level.first_vertex, level.vertex_count,
-        first_chunk, chunks_of(level), first_vertex_chunk,
+        first_chunk, chunks_of(level), first_vertex_chunk, pick.batch % 2,
     );
     entries[place] = Entry(creature, pick.shells, level.first_vertex, pick.level);
     if place == count - 1 {

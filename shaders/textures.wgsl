@@ -17,9 +17,13 @@ fn wrapped(uv: vec2f, modes: vec2u) -> vec2f {
 fn textured(shell: Shell, plain: Look) -> Look {
     let material = (vec4u(shell.material) >> vec4u(0, 8, 16, 24)) & vec4u(255);
     let uv = wrapped(vec2f(shell.axis_y_and_u.w, shell.axis_z_and_v.w), (material.ww >> vec2u(0, 2)) & vec2u(3));
-    let color = select(textureSample(textures, trilinear, uv, material.x), vec4f(1.0), material.x == NO_LAYER);
+    let color = select(textureSample(textures, trilinear, uv, material.x), vec4f(1.0, 1.0, 1.0, 0.0), material.x == NO_LAYER);
     let bump = textureSample(textures, trilinear, uv, material.y).xyz * 2.0 - 1.0;
-    if MASKED && color.a < f32(material.z) / 255.0 {
+    // In a mip, alpha is the share that is solid. Cut at one level, a sparse mane would vanish.
+    let minified = saturate(log2(length(fwidth(uv)) * f32(TEXTURE_SIDE) + 1e-6) - 1.0);
+    let pixel = vec2u(shell.clip.xy);
+    let cutoff = mix(f32(material.z) / 255.0, 0.01 + 0.98 * chance(pixel.x + pixel.y * 0x9e3779b1u), minified);
+    if MASKED && material.z != 0 && color.a < cutoff {
         discard;
     }
 

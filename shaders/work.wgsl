@@ -64,6 +64,7 @@ struct Near {
     chunks: u32,
     // The same for its vertices, which are fewer.
     first_vertex_chunk: u32,
+    mirrored: u32,
 }
 
 // The creatures whose triangles are looked at one by one: those due outer shells and, for a budget, large ones.

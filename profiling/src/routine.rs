@@ -30,6 +30,7 @@ impl Routine {
             speed,
         };
         let steps: Vec<_> = match (&herd.clip, &herd.routine[..]) {
+            (Some(name), _) if name.is_empty() => Vec::new(),
             (Some(name), _) => vec![step(model.clip(name)?, None, 0.0)],
             (None, []) => {
                 let walk = model.clips().iter().find(|clip| clip.name().eq_ignore_ascii_case("walk"));

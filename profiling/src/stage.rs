@@ -116,17 +116,21 @@ impl Stage {
         let in_metres = (0.1..=10.0).contains(&size.max_element()) || size.y == 0.0;
         let height = herd.height.or((!in_metres).then(|| 1.5 * size.y / size.max_element()));
 
-        let names: Vec<_> = herd.coats.keys().cloned().collect();
+        let names: Vec<_> = herd.part_coats().into_iter().map(|(name, _)| name.clone()).collect();
         let mut pieces = vec![match height {
             _ if !names.is_empty() => {
-                load(LoadOptions { without: names.clone(), height, ..herd.load_options() })?
+                load(LoadOptions { without: names.clone(), height, ..herd.load_options() })
+                    .context("`coats` names every part: leave the main one to `coat`")?
             }
             Some(height) => whole.with_height(height)?,
             None => whole,
         }];
         for (index, name) in names.iter().enumerate() {
             let (only, without) = (vec![name.clone()], names[..index].to_vec());
-            pieces.push(load(LoadOptions { only, without, height, ..herd.load_options() })?);
+            let part = load(LoadOptions { only, without, height, ..herd.load_options() });
+            pieces.push(
+                part.with_context(|| format!("`coats` names no part {name:?}: `pelage inspect` lists them"))?,
+            );
         }
         self.warnings.extend(
             pieces[0].warnings().iter().map(|warning| format!("{}: {warning}", herd.model.display())),
@@ -149,14 +153,20 @@ impl Stage {
 
     /// To the library, a part with a coat of its own is one more creature.
     fn add_herd(&mut self, index: usize, pieces: &[(Model, ModelId)]) -> Result<()> {
-        let body = pieces[0].0.bounds(&pieces[0].0.skeleton().rest())?;
+        let at_rest = |(model, _): &(Model, _)| model.bounds(&model.skeleton().rest());
+        let body = pieces
+            .iter()
+            .try_fold(at_rest(&pieces[0])?, |all, piece| at_rest(piece).map(|own| all.union(own)))?;
         let herd = &mut self.scene.herds[index];
         if let (true, CoatChoice::Given(table)) = (std::mem::take(&mut herd.fit_coat), &mut herd.coat) {
             table.coat = table.coat.scaled(body.size().max_element() / USUAL_SIZE);
         }
         let (herd, first_seed) = (herd.clone(), (index as u32) << 20);
         let (places, mut troops) = (herd.transforms()?, Vec::new());
-        for (piece, choice) in pieces.iter().zip([&herd.coat].into_iter().chain(herd.coats.values())) {
+        for (piece, choice) in pieces
+            .iter()
+            .zip([&herd.coat].into_iter().chain(herd.part_coats().into_iter().map(|(_, coat)| coat)))
+        {
             let coat = self.add_coat(choice)?;
             troops.push(Troop::new(&mut self.crowd, &herd, piece, coat, &places, first_seed)?);
             self.creatures += places.len();

@@ -190,28 +190,17 @@ impl Coat {
 
     /// The least that can draw it, with or without maps.
     pub(crate) fn kind(&self, mapped: bool) -> Kind {
-        let Self {
-            length,
-            density,
-            thickness,
-            root_shade,
-            tip_shade,
-            droop,
-            sway,
-            clump_size,
-            curl_turns,
-            ..
-        } = *self;
         let plain = Self {
-            length,
-            density,
-            thickness,
-            root_shade,
-            tip_shade,
-            droop,
-            sway,
-            clump_size,
-            curl_turns,
+            length: self.length,
+            density: self.density,
+            thickness: self.thickness,
+            root_shade: self.root_shade,
+            tip_shade: self.tip_shade,
+            droop: self.droop,
+            sway: self.sway,
+            // These two do nothing without clumps.
+            clump_size: self.clump_size,
+            curl_turns: self.curl_turns,
             ..Self::PLUSH
         };
         match self {

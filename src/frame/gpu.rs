@@ -165,5 +165,5 @@ pub(super) struct NearList {
     pub count: u32,
     pub chunks: u32,
     pub unsorted: [u32; MAX_NEAR],
-    pub far_to_near: [[u32; 9]; MAX_NEAR],
+    pub far_to_near: [[u32; 10]; MAX_NEAR],
 }

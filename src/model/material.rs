@@ -10,7 +10,7 @@ pub(crate) struct Material {
     pub color: Option<Arc<RgbaImage>>,
     /// In tangent space, with green towards lesser V.
     pub normal: Option<Arc<RgbaImage>>,
-    /// The colour's alpha under which there is a hole, or 0.
+    /// The colour's alpha under which there is a hole, or 0. Without a colour, all is hole.
     pub cutoff: f32,
     pub wrap: [Wrap; 2],
 }

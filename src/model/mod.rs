@@ -60,9 +60,11 @@ impl Model {
         let mut levels = lod::levels(&vertices, mesh.indices, &surface.sheets(&vertices), &joints);
         for level in &mut levels[1..] {
             level.error = level.error.hypot(texture_error);
-            // Its UVs are smeared across seams. That is a lesser evil only for what has holes.
+            // Its UVs are smeared across seams. That is a lesser evil only for cards, which are mostly holes.
             for vertex in &mut level.vertices {
-                vertex.material.take_if(|material| materials[*material as usize].cutoff == 0.0);
+                vertex
+                    .material
+                    .take_if(|material| materials[*material as usize].cutoff == 0.0 || vertex.fur > 0.0);
             }
         }
         if mesh.uvs.is_empty() {

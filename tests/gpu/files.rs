@@ -95,6 +95,33 @@ fn a_mask_cuts_holes_in_the_picture_and_in_depth() {
 }
 
 #[test]
+fn a_sparse_mask_keeps_its_bulk_in_the_distance_and_a_small_hole_is_cut_too() {
+    let masked = |texels: &[[u8; 4]]| {
+        let mut file = textured(texels, 1.0);
+        file.json["materials"][0]["alphaMode"] = json!("MASK");
+        covered(&lit(&file, BALD).0.draw(&front())).count() as f32 / 20_000.0
+    };
+    let sparse = masked(&[RED, [255, 0, 0, 0], [255, 0, 0, 0], [255, 0, 0, 0]].repeat(256));
+    assert!((sparse - 0.25).abs() < 0.04, "{sparse}");
+    let notched = masked(&[vec![RED; 10], vec![[255, 0, 0, 0]], vec![RED; 9]].concat());
+    assert!((0.93..0.97).contains(&notched), "{notched}");
+}
+
+#[test]
+fn a_clear_cornea_does_not_hide_what_is_behind_it() {
+    let mut file = File::triangle();
+    let clear = json!({"alphaMode": "BLEND", "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 0.05]}});
+    let material = file.push("materials", clear);
+    file.add_box("", Vec3::new(0.3, 0.3, 0.3), Vec3::splat(0.1), 1)["material"] = json!(material);
+    file.attribute("COLOR_0", "VEC3", &[1.0, 0.0, 0.0].repeat(3));
+    assert_alike(
+        &lit(&file, BALD).0.draw(&orthographic(Vec3::new(0.3, 0.3, 0.0), 0.05)),
+        &lit(&textured(&[RED], 1.0), BALD).0.draw(&orthographic(Vec3::new(0.3, 0.3, 0.0), 0.05)),
+        0.0,
+    );
+}
+
+#[test]
 fn a_normal_map_tilts_bald_skin_along_u_and_up_the_image_mirrored_or_not() {
     for (texel, tilt) in
         [([204, 128, 230, 255], Vec3::new(0.6, 0.0, 0.8)), ([128, 204, 230, 255], Vec3::new(0.0, 0.6, 0.8))]

@@ -196,6 +196,13 @@ impl Scene {
 }
 
 impl Herd {
+    /// Longer names first, so that `mane tip` takes its parts before `mane` does.
+    pub fn part_coats(&self) -> Vec<(&String, &CoatChoice)> {
+        let mut coats: Vec<_> = self.coats.iter().collect();
+        coats.sort_by_key(|(name, _)| std::cmp::Reverse(name.len()));
+        coats
+    }
+
     /// How its whole model is loaded.
     pub fn load_options(&self) -> LoadOptions {
         let Self { bald, furry, outside_files, .. } = self.clone();

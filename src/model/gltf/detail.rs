@@ -18,6 +18,8 @@ use crate::model::material::{Material, Wrap};
 const MAX_IMAGES: usize = 32;
 /// A texture that strays from its vertices' colours by less than this, in sRGB, adds nothing: it is a palette.
 const FAINTEST: f32 = 0.04;
+/// A normal map counts as an error of this share of its bald skin's size.
+const RELIEF: f32 = 0.025;
 /// Points tried on a part, and the fewest and most on a triangle.
 const PROBES: usize = 40_000;
 const PROBES_EACH: [usize; 2] = [3, 256];
@@ -57,10 +59,13 @@ impl Kept {
         image: &Image,
     ) -> Result<()> {
         part.texture_error = texture_error(part, texture, image);
-        if let Some(index) = texture.image.filter(|_| part.texture_error > 0.0 || part.masked) {
+        if let Some(index) = texture.image.filter(|_| part.texture_error > 0.0 || part.material.cutoff > 0.0)
+        {
             part.material.color =
                 self.get(document, (index, None), || Ok(Some(image.square(Material::SIDE))))?;
-            part.material.cutoff = if part.masked { part.surface.cutoff } else { 0.0 };
+            if part.material.color.is_none() {
+                part.material.cutoff = 0.0;
+            }
             part.material.wrap = texture.wrap.map(wrap);
         }
         Ok(())
@@ -68,9 +73,10 @@ impl Kept {
 
     /// Gives a part its normal map, if it has one and is bald somewhere.
     pub fn normal(&mut self, document: &Document, part: &mut Part) -> Result<()> {
-        let bald = part.vertices.iter().any(|vertex| vertex.fur < 0.2);
+        let bald = part.vertices.iter().filter(|vertex| vertex.fur < 0.2).count() as f32
+            / part.vertices.len() as f32;
         let Some((Texture { image: Some(index), wrap: modes, .. }, strength)) =
-            part.surface.normal.filter(|_| bald)
+            part.surface.normal.filter(|_| bald > 0.0)
         else {
             return Ok(());
         };
@@ -87,6 +93,7 @@ impl Kept {
         };
         part.material.normal =
             self.get(document, (index, Some(strength)), || Ok(document.image(index)?.map(encode)))?;
+        part.texture_error = part.texture_error.max(RELIEF * (bald * part.rest_area()).sqrt());
         if part.material.color.is_none() {
             part.material.wrap = modes.map(wrap);
         }

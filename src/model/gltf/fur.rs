@@ -31,7 +31,7 @@ pub(super) fn settle(document: &Document, options: &LoadOptions, parts: &mut [Pa
     let mut furs: Vec<_> = parts.iter().map(|part| judge.fur(part, part.masked)).collect();
     if furs.contains(&BaldByMask) && !furs.iter().any(|fur| matches!(fur, Grown(_))) {
         document.warn(
-            "alpha masks would leave the whole model bald, so they were ignored: give the mane or other cards \
+            "alpha masks would leave the whole model bald, so it grows fur anyway: give the mane or other cards \
              a material of their own, and the body an opaque one",
         );
         furs = parts.iter().map(|part| judge.fur(part, false)).collect();

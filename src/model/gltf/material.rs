@@ -1,6 +1,6 @@
 //! Bakes base colour, factor and texture, into the vertices, and reads the rest of a material.
 
-use glam::{Affine2, Vec3, Vec4};
+use glam::{Affine2, Vec4};
 use gltf::json::material::AlphaMode;
 use gltf::json::texture::WrappingMode;
 use gltf::json::{self, Index};
@@ -22,7 +22,7 @@ const GLOSSY_ROUGHNESS: [f32; 2] = [0.5, 0.2];
 /// The share of a material that becomes albedo and gloss.
 #[derive(Clone, Copy)]
 pub(super) struct Surface {
-    factor: Vec3,
+    factor: Vec4,
     pub alpha_mode: AlphaMode,
     pub cutoff: f32,
     pub texture: Option<Texture>,
@@ -45,7 +45,7 @@ impl Surface {
     pub fn of(json: &json::Root, material: Option<&json::Material>) -> Result<Self> {
         let Some(material) = material else {
             return Ok(Self {
-                factor: Vec3::ONE,
+                factor: Vec4::ONE,
                 alpha_mode: AlphaMode::Opaque,
                 cutoff: 0.5,
                 texture: None,
@@ -76,7 +76,7 @@ impl Surface {
             Texture::of(json, &info).map(|texture| (texture, normal.scale)).at("normal map")
         });
         Ok(Self {
-            factor: Vec4::from(factor).truncate(),
+            factor: factor.into(),
             alpha_mode,
             cutoff,
             normal: normal.transpose()?,
@@ -144,25 +144,29 @@ pub(super) fn apply(document: &Document, kept: &mut Kept, parts: &mut [Part]) ->
             for vertex in &mut part.vertices {
                 let texel = textured
                     .map_or(Vec4::ONE, |(texture, image)| image.sample(vertex.uv, texture.wrap, linear));
-                vertex.untextured = vertex.albedo * factor;
+                vertex.untextured = vertex.albedo * factor.truncate();
                 vertex.albedo = vertex.untextured * texel.truncate();
             }
-            // A body often shares its mane's material, and Blender says BLEND for painted fur lengths.
-            part.masked = match textured {
-                Some((texture, image)) => alpha_mode != AlphaMode::Opaque && has_holes(part, &texture, image),
-                None => alpha_mode == AlphaMode::Mask,
+            let holes = match textured {
+                _ if alpha_mode == AlphaMode::Opaque => 0.0,
+                Some((texture, image)) => holes(part, &texture, image),
+                None => f32::from(factor.w < part.surface.cutoff),
             };
+            // A body often shares its mane's material, and Blender says BLEND for painted fur lengths.
+            part.masked = holes > MASKED_SHARE || (textured.is_none() && alpha_mode == AlphaMode::Mask);
+            part.material.cutoff = if holes > 0.0 { part.surface.cutoff } else { 0.0 };
             textured.map(|(texture, image)| kept.color(document, part, texture, image)).transpose()?;
         }
     }
     Ok(())
 }
 
-fn has_holes(part: &Part, texture: &Texture, image: &Image) -> bool {
+/// The share of a part that its texture leaves clear.
+fn holes(part: &Part, texture: &Texture, image: &Image) -> f32 {
     let is_hole = |(_, uv)| image.sample(uv, texture.wrap, |texel| texel).w < part.surface.cutoff;
     let holes: Vec<_> =
         part.triangles.iter().flat_map(|triangle| probes(part, triangle).map(is_hole)).collect();
-    holes.iter().filter(|&&hole| hole).count() as f32 > MASKED_SHARE * holes.len() as f32
+    holes.iter().filter(|&&hole| hole).count() as f32 / holes.len() as f32
 }
 
 fn linear(srgb: Vec4) -> Vec4 {

@@ -1,7 +1,7 @@
 //! Takes a file through each stage of loading, and joins its parts into one model.
 
 use foldhash::HashMap;
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec4};
 
 use super::detail::Kept;
 use super::document::Document;
@@ -73,9 +73,7 @@ fn check_crowding(parts: &[Part]) -> Result<()> {
     let (mut counts, mut pairs) = (HashMap::<_, usize>::default(), 0_usize);
     for part in parts {
         for &corner in part.triangles.as_flattened() {
-            // Adding zero turns -0 into 0.
-            let point = (part.vertices[corner as usize].position + 0.0).to_array().map(f32::to_bits);
-            let count = counts.entry(point).or_default();
+            let count = counts.entry(point(&part.vertices[corner as usize])).or_default();
             pairs = pairs.saturating_add(*count);
             *count += 1;
         }
@@ -117,7 +115,8 @@ fn flatten(parts: &[Part], morphs: &Morphs, model_from_file: Affine3A) -> Result
     let mut vertices = mesh.vertices()?;
     let mut materials = Vec::new();
     for (part, first) in with_first_vertices(parts) {
-        let textured = part.material.color.is_some() || part.material.normal.is_some();
+        let textured =
+            part.material.color.is_some() || part.material.normal.is_some() || part.material.cutoff > 0.0;
         let material = textured.then_some(materials.len() as u32);
         materials.extend(textured.then(|| part.material.clone()));
         for (vertex, own) in vertices[first as usize..].iter_mut().zip(&part.vertices) {
@@ -141,8 +140,26 @@ fn morphs(parts: &[Part], Targets { names, rest, .. }: Targets) -> Morphs {
     for (part, first) in with_first_vertices(parts) {
         deltas.extend(part.deltas.iter().map(|delta| Delta { vertex: first + delta.vertex, ..*delta }));
     }
+    weld_normal_deltas(&mut deltas, &column(parts, |vertex| (vertex.fur > 0.0).then(|| point(vertex))));
     let anchored = if deltas.is_empty() { &[] } else { parts };
     Morphs { names, rest, deltas, anchors: column(anchored, |vertex| (vertex.position, vertex.influences)) }
+}
+
+/// Furry vertices at one point must turn alike, or shells would crack there.
+fn weld_normal_deltas(deltas: &mut [Delta], furry_points: &[Option<[u32; 3]>]) {
+    let key = |delta: &Delta| Some((furry_points[delta.vertex as usize]?, delta.target));
+    let mut sums = HashMap::<_, Vec4>::default();
+    for delta in &*deltas {
+        key(delta).into_iter().for_each(|key| *sums.entry(key).or_default() += delta.normal.extend(1.0));
+    }
+    for delta in deltas {
+        delta.normal = key(delta).map_or(delta.normal, |key| sums[&key].truncate() / sums[&key].w);
+    }
+}
+
+/// Adding zero turns -0 into 0.
+fn point(vertex: &Vertex) -> [u32; 3] {
+    (vertex.position + 0.0).to_array().map(f32::to_bits)
 }
 
 fn with_first_vertices(parts: &[Part]) -> impl Iterator<Item = (&Part, u32)> {

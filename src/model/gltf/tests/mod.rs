@@ -99,6 +99,21 @@ fn the_heaviest_eight_weights_of_all_sets_are_kept() {
 }
 
 #[test]
+fn furry_vertices_at_one_point_share_their_normal_deltas() {
+    let mut file = File::triangle();
+    file.attribute(
+        "POSITION",
+        "VEC3",
+        &[0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0],
+    );
+    file.attribute("NORMAL", "VEC3", &[[0.0, 0.0, 1.0].repeat(3), [1.0, 0.0, 0.0].repeat(3)].concat());
+    let turns = file.floats("VEC3", &[[0.0, 0.1, 0.0].repeat(3), [0.0, 0.3, 0.0].repeat(3)].concat());
+    file.primitive()["targets"] = json!([{"NORMAL": turns}]);
+    let deltas = scene(&file).into_model().unwrap().morphs.deltas;
+    assert!(deltas[0].normal == deltas[3].normal && deltas[1].normal != deltas[5].normal);
+}
+
+#[test]
 fn deltas_are_kept_for_moved_vertices_only_and_turn_with_their_node() {
     let mut file = File::triangle();
     file.attribute("NORMAL", "VEC3", &[0.0, 0.0, 1.0].repeat(3));
