@@ -1,13 +1,15 @@
 //! Takes a file through each stage of loading, and joins its parts into one model.
 
+use std::collections::BTreeMap;
+
 use foldhash::HashMap;
-use glam::{Affine3A, Vec3, Vec4};
+use glam::{Affine3A, Vec3};
 
 use super::detail::Kept;
 use super::document::Document;
 use super::hierarchy::Hierarchy;
 use super::part::{self, Part, Vertex};
-use super::targets::Targets;
+use super::targets::{MAX_DELTAS, Targets};
 use super::uri::Resolver;
 use super::{At, FurLengthSource, LoadOptions, PartFur, PartInfo, animation, fur, material, rig};
 use crate::Result;
@@ -54,7 +56,7 @@ impl Scene {
 
     pub fn into_model(self) -> Result<Model> {
         let Self { parts, skeleton, clips, targets, fur_length_source, warnings } = self;
-        let morphs = morphs(&parts, targets);
+        let morphs = morphs(&parts, targets)?;
         let model = flatten(&parts, &morphs, skeleton.model_from_file())?;
         let describe = |Part { names, triangles, fur, .. }| PartInfo {
             name: names.shown,
@@ -135,26 +137,46 @@ fn flatten(parts: &[Part], morphs: &Morphs, model_from_file: Affine3A) -> Result
     Ok(Model::build(vertices, &mesh, materials, texture_error * model_from_file.x_axis.length()))
 }
 
-fn morphs(parts: &[Part], Targets { names, rest, .. }: Targets) -> Morphs {
+fn morphs(parts: &[Part], Targets { names, rest, .. }: Targets) -> Result<Morphs> {
     let mut deltas = Vec::with_capacity(parts.iter().map(|part| part.deltas.len()).sum());
     for (part, first) in with_first_vertices(parts) {
         deltas.extend(part.deltas.iter().map(|delta| Delta { vertex: first + delta.vertex, ..*delta }));
     }
-    weld_normal_deltas(&mut deltas, &column(parts, |vertex| (vertex.fur > 0.0).then(|| point(vertex))));
     let anchored = if deltas.is_empty() { &[] } else { parts };
-    Morphs { names, rest, deltas, anchors: column(anchored, |vertex| (vertex.position, vertex.influences)) }
+    let deltas =
+        weld_normal_deltas(deltas, &column(anchored, |vertex| (vertex.fur > 0.0).then(|| point(vertex))))?;
+    Ok(Morphs {
+        names,
+        rest,
+        deltas,
+        anchors: column(anchored, |vertex| (vertex.position, vertex.influences)),
+    })
 }
 
-/// Furry vertices at one point must turn alike, or shells would crack there.
-fn weld_normal_deltas(deltas: &mut [Delta], furry_points: &[Option<[u32; 3]>]) {
-    let key = |delta: &Delta| Some((furry_points[delta.vertex as usize]?, delta.target));
-    let mut sums = HashMap::<_, Vec4>::default();
-    for delta in &*deltas {
-        key(delta).into_iter().for_each(|key| *sums.entry(key).or_default() += delta.normal.extend(1.0));
+/// Furry vertices at one point must turn alike, or shells would crack there. So each gets their mean, even one
+/// that the target leaves alone.
+fn weld_normal_deltas(deltas: Vec<Delta>, furry_points: &[Option<[u32; 3]>]) -> Result<Vec<Delta>> {
+    let mut copies = HashMap::<_, Vec<u32>>::default();
+    for (vertex, point) in (0..).zip(furry_points) {
+        point.iter().for_each(|point| copies.entry(point).or_default().push(vertex));
     }
-    for delta in deltas {
-        delta.normal = key(delta).map_or(delta.normal, |key| sums[&key].truncate() / sums[&key].w);
+    let mut turns = HashMap::<_, Vec3>::default();
+    for delta in deltas.iter().filter(|delta| delta.normal != Vec3::ZERO) {
+        let point = &furry_points[delta.vertex as usize];
+        point.iter().for_each(|point| *turns.entry((point, delta.target)).or_default() += delta.normal);
     }
+    let turned = turns.keys().map(|(point, _)| copies[point].len()).sum();
+    within_limit("vertices that morph targets turn", turned, MAX_DELTAS)?;
+
+    let mut all: BTreeMap<_, _> =
+        deltas.into_iter().map(|delta| ((delta.vertex, delta.target), delta)).collect();
+    for ((point, target), sum) in turns {
+        for &vertex in &copies[point] {
+            let still = Delta { vertex, target, position: Vec3::ZERO, normal: Vec3::ZERO };
+            all.entry((vertex, target)).or_insert(still).normal = sum / copies[point].len() as f32;
+        }
+    }
+    Ok(all.into_values().collect())
 }
 
 /// Adding zero turns -0 into 0.

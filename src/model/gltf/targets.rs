@@ -17,7 +17,7 @@ use crate::model::morph::Delta;
 
 const MAX_TARGETS: usize = 1 << 12;
 /// Pairs of a target and a vertex that it moves.
-const MAX_DELTAS: usize = 1 << 22;
+pub(super) const MAX_DELTAS: usize = 1 << 22;
 
 #[derive(Default)]
 pub(super) struct Targets {

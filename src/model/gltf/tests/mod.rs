@@ -107,10 +107,16 @@ fn furry_vertices_at_one_point_share_their_normal_deltas() {
         &[0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0],
     );
     file.attribute("NORMAL", "VEC3", &[[0.0, 0.0, 1.0].repeat(3), [1.0, 0.0, 0.0].repeat(3)].concat());
-    let turns = file.floats("VEC3", &[[0.0, 0.1, 0.0].repeat(3), [0.0, 0.3, 0.0].repeat(3)].concat());
+    let turns = file.floats("VEC3", &[[0.0, 0.1, 0.0].repeat(3), [0.0; 3].repeat(3)].concat());
     file.primitive()["targets"] = json!([{"NORMAL": turns}]);
     let deltas = scene(&file).into_model().unwrap().morphs.deltas;
-    assert!(deltas[0].normal == deltas[3].normal && deltas[1].normal != deltas[5].normal);
+    assert!(deltas.iter().map(|delta| (delta.vertex, delta.normal.y)).eq([
+        (0, 0.05),
+        (1, 0.1),
+        (2, 0.05),
+        (3, 0.05),
+        (4, 0.05)
+    ]));
 }
 
 #[test]
