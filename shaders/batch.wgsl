@@ -4,6 +4,7 @@
 fn admit_near_creatures() {
     var wanted = vec2u();
     var fits = true;
+    tally.creatures_without_room = 0;
     tally.least_priority = PRIORITIES;
     for (var priority = i32(PRIORITIES) - 1; priority >= 0; priority--) {
         let demand = &tally.demands[priority];
@@ -21,7 +22,7 @@ fn admit_near_creatures() {
 // One workgroup completes every batch's arguments, and gives each just the entries that it needs.
 @compute @workgroup_size(GROUP_SIZE)
 fn plan(@builtin(local_invocation_index) thread: u32) {
-    let own = share(thread, view.batch_count);
+    let own = share(thread, tally.first_open_batch + view.batch_count);
     var count = 0u;
     for (var batch = own.x; batch < own.y; batch++) {
         count += atomicLoad(&batches[batch].instance_count);
@@ -30,11 +31,11 @@ fn plan(@builtin(local_invocation_index) thread: u32) {
     for (var batch = own.x; batch < own.y; batch++) {
         batches[batch].first_entry = entry;
         let level = level_of(batch);
-        let two_sided = (view.method == CLASSIC) | (view.method == REFERENCE);
+        let two_sided = has_plain_shells();
         batches[batch].index_count = select(level.index_count, level.front_count, two_sided);
         batches[batch].first_index = select(first_index(batch), level.first_index, two_sided);
         let instances = atomicLoad(&batches[batch].instance_count);
-        atomicAdd(&tally.mesh_triangles, instances * (level.index_count / 3));
+        atomicAdd(&tally.mesh_triangles, instances * (level.index_count / 3) * u32(batch >= tally.first_open_batch));
         entry += instances;
     }
     if thread == 0 {
@@ -45,10 +46,10 @@ fn plan(@builtin(local_invocation_index) thread: u32) {
 // One invocation lists one creature: once, or once for its skin and for each plain shell.
 @compute @workgroup_size(GROUP_SIZE)
 fn scatter(@builtin(global_invocation_id) id: vec3u) {
-    if id.x >= view.creature_count || picks[id.x].batch == NONE {
+    let pick = picks[id.x];
+    if !is_in_view(id.x) || pick.slot == NONE || pick.batch < tally.first_open_batch {
         return;
     }
-    let pick = picks[id.x];
     let entry = batches[pick.batch].first_entry + pick.slot;
     let shells = select(f32(plain_shells(pick)), pick.shells, is_near(pick));
     if is_near(pick) {

@@ -3,7 +3,8 @@
 const REFERENCE_SHELLS_PER_PIXEL = 4.0;
 // A budget drops a shell that it has faded to this.
 const FAINTEST_SHELL = 0.07;
-// A fragment budget measures a creature triangle by triangle once its extent passes this many pixels.
+// A creature whose extent passes this many pixels is likely to hide others, and a fragment budget measures it
+// triangle by triangle.
 const LARGE_PIXELS = 150.0;
 
 fn coarsest_level_within(model: Model, metres: f32) -> u32 {
@@ -12,6 +13,15 @@ fn coarsest_level_within(model: Model, metres: f32) -> u32 {
         level++;
     }
     return level;
+}
+
+// An index of `Tally::culled`, or NONE for a hull that may cover a pixel.
+fn why_unseen(hull: Hull) -> u32 {
+    let plane = plane_outside(hull);
+    let own = patch_of(hull);
+    // With several samples, a pixel has more than its middle.
+    let between_pixels = (DEPTH_SAMPLES == 1) & !has_plain_shells() & any(round(own.least) == round(own.most));
+    return select(min(plane, BESIDE), select(NONE, TINY, between_pixels), plane == NONE);
 }
 
 // A distant coat is shaded from its average at each vertex. That takes strands too small to see, and
@@ -56,32 +66,32 @@ fn cull(@builtin(global_invocation_id) id: vec3u) {
     }
     let creature = creatures[id.x];
     let hull = hull_of(creature);
-    let plane = plane_outside(hull);
-    if (plane != NONE) & (view.culling != 0) {
+    let model = models[model_of(creature)];
+    var pick: Pick;
+    pick.level = coarsest_level_within(model, tolerance(hull, model) * exp2(steering.mesh_cut));
+    let fault = why_unseen(at_level(hull, levels[model.first_level + pick.level]));
+    if (fault != NONE) & (view.culling != 0) {
         picks[id.x].batch = NONE;
-        // Behind, beyond, or off to one of the four sides.
-        atomicAdd(&tally.culled[min(plane, 2)], 1);
+        picks[id.x].sight = UNTESTED;
+        atomicAdd(&tally.culled[fault], 1);
         return;
     }
 
-    let model = models[model_of(creature)];
     let resolution = pixels_per_metre(hull);
     let coat = coat_of(creature);
     let distant = coat.kind != MAPPED && is_distant(hull, resolution * hull.scale / coat.density);
-    var pick: Pick;
-    pick.level = coarsest_level_within(model, tolerance(hull, model) * exp2(steering.mesh_cut));
     pick.batch = batch_of(model.first_level + pick.level, coat.kind, distant, (creature.stretch < 0.0) != (view.mirrored != 0));
     pick.shells = shell_count(creature, hull.fur * resolution);
     pick.depth = dot(view.forward, hull.center);
-    pick.slot = atomicAdd(&batches[pick.batch].instance_count, 1 + plain_shells(pick));
+    pick.slot = NONE;
     pick.priority = NONE;
-    let large = (view.fragment_budget > 0.0) & (extent(hull) * resolution > LARGE_PIXELS);
-    if (view.method == ADAPTIVE) & ((pick.shells > 0.0) | large) {
+    let large = extent(hull) * resolution > LARGE_PIXELS;
+    pick.sight = select(picks[id.x].sight, SEEN, large && picks[id.x].sight == UNTESTED);
+    if (view.method == ADAPTIVE) & ((pick.shells > 0.0) | (large & (view.fragment_budget > 0.0))) {
         let chunks = chunks_of(level_of(pick.batch));
-        pick.priority = select(0, priority(id.x, hull.fur * resolution), plane == NONE && chunks <= MAX_CHUNKS);
+        pick.priority = select(0, priority(id.x, hull.fur * resolution), fault == NONE && chunks <= MAX_CHUNKS);
         atomicAdd(&tally.demands[pick.priority].creatures, 1);
         atomicAdd(&tally.demands[pick.priority].chunks, chunks);
     }
     picks[id.x] = pick;
-    atomicAdd(&tally.visible, 1);
 }

@@ -1,6 +1,11 @@
 // The innermost shell of a creature whose strands are all too small to see. Such triangles are tiny, so
 // the coat's look is worked out for each vertex, and a fragment adds only the grain.
 
+// A vertex stands for the skin some pixels around it. On a tight bend, most of that is seen at this n·v or more,
+// even if the vertex itself is on the outline, where only the pale tips show.
+const USUAL_FACING = 0.3;
+const VERTEX_PIXELS = 4.0;
+
 fn brightness(look: Look) -> f32 {
     return look.shade * dot(look.albedo, vec3f(1.0)) / (1.0 + 0.5 * look.shadow) + 1e-9;
 }
@@ -8,7 +13,10 @@ fn brightness(look: Look) -> f32 {
 @vertex
 fn distant_shell(vertex: Vertex, @builtin(instance_index) instance: u32) -> Shell {
     var shell = lift_inner(vertex, instance);
-    let ray = ray_through(shell);
+    var ray = ray_through(shell);
+    let least_facing = min(VERTEX_PIXELS * ray.pixel * ray.curvature / view.quality, USUAL_FACING);
+    ray.facing = max(ray.facing, least_facing);
+    ray.ahead *= min(sqrt(1.0 - ray.facing * ray.facing + 1e-6) / (length(ray.ahead) + 1e-6), 1.0);
     let mean = average(ray);
     let look = look_of(shell, ray, mean.hit);
     let contrast = brightness(look_of(shell, ray, add(mean.hit, mean.spread, 1.0))) / brightness(look) - 1.0;

@@ -4,6 +4,9 @@
 // rests on them, so they get less; smaller ones get more.
 const USUAL_PIXELS = 400.0;
 const ERROR_SHARES = vec2f(0.33, 1.2);
+// Cover rounding, in pixels and as a share of closeness.
+const PIXEL_SLACK = 0.05;
+const CLOSENESS_SLACK = 1e-4;
 
 // A creature's posed box in the world, and how far its fur can reach out of it.
 struct Hull {
@@ -26,6 +29,10 @@ fn hull_of(creature: Creature) -> Hull {
     hull.fur = coat.length * creature.fur_length * models[model_of(creature)].longest_fur * hull.scale * f32(view.method != BARE);
     hull.margin = hull.fur * tip_reach(coat) + (view.deform_margin + pose.swell) * hull.scale;
     return hull;
+}
+
+fn at_level(hull: Hull, level: Level) -> Hull {
+    return Hull(hull.center, hull.axes, hull.margin + level.overhang * hull.scale, hull.scale, hull.fur);
 }
 
 // How far the hull reaches from its centre along `direction`, in units of that vector's length.
@@ -53,6 +60,37 @@ fn plane_outside(hull: Hull) -> u32 {
         }
     }
     return found;
+}
+
+// 1 at the near plane and 0 at the far one, whichever way the host has its depth.
+fn closeness_of(depth: f32) -> f32 {
+    return view.far_depth + depth * (1.0 - 2.0 * view.far_depth);
+}
+
+// A rectangle of the viewport that holds a hull, in pixels, and the closest that any of it can be.
+struct Patch {
+    least: vec2f,
+    most: vec2f,
+    closeness: f32,
+}
+
+fn patch_of(hull: Hull) -> Patch {
+    let rows = transpose(view.clip_from_world);
+    let clip = view.clip_from_world * vec4f(hull.center, 1.0);
+    let least_w = clip.w - reach(hull, rows[3].xyz);
+    let middle = clip.xyz / max(clip.w, 1e-12);
+    // Along each axis of clip space, a point is off the middle by its distance from a plane, over its w.
+    let half = vec3f(
+        reach(hull, rows[0].xyz - middle.x * rows[3].xyz),
+        reach(hull, rows[1].xyz - middle.y * rows[3].xyz),
+        reach(hull, rows[2].xyz - middle.z * rows[3].xyz),
+    ) / max(least_w, 1e-12);
+    let center = ((middle.xy + view.jitter) * vec2f(0.5, -0.5) + 0.5) * view.size;
+    let radius = 0.5 * half.xy * view.size + PIXEL_SLACK;
+    if least_w <= 1e-12 {
+        return Patch(vec2f(), view.size, 1.0);
+    }
+    return Patch(center - radius, center + radius, (closeness_of(middle.z) + half.z) * (1.0 + CLOSENESS_SLACK) + view.depth_step);
 }
 
 // At the creature's nearest point.

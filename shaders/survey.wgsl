@@ -187,7 +187,7 @@ fn count_triangles(creature: Creature, hull: Hull) {
 // One invocation takes one visible creature.
 @compute @workgroup_size(GROUP_SIZE)
 fn survey_creatures(@builtin(global_invocation_id) id: vec3u) {
-    if id.x >= view.creature_count || picks[id.x].batch == NONE {
+    if !is_in_view(id.x) {
         return;
     }
     let creature = creatures[id.x];

@@ -65,6 +65,10 @@ struct View {
     // For hosts that average frames: shells move by this much of their spacing, and dither by this much.
     shell_shift: f32,
     dither_shift: f32,
+    // The host's depth: its value at the far plane, the viewport's place in it, and how coarsely it is stored.
+    far_depth: f32,
+    corner: vec2u,
+    depth_step: f32,
 }
 
 struct Model {
@@ -84,6 +88,8 @@ struct Level {
     first_vertex: u32,
     vertex_count: u32,
     error: f32,
+    // How far it stands out of the full mesh's bounds.
+    overhang: f32,
 }
 
 // See `Coat` in src/coat/mod.rs.

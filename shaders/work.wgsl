@@ -1,15 +1,24 @@
 // What the compute stages hand to each other, and what only they read.
 
+// What occlusion made of a creature when it was last tested.
+const UNTESTED = 0u;
+const SEEN = 1u;
+const HIDDEN = 2u;
+const IN_DOUBT = 3u;
+
 // The cull's verdict on one creature.
 struct Pick {
+    // NONE if it is out of view.
     batch: u32,
-    // Its first entry, counted from its batch's.
+    // Its first entry, counted from its batch's, or NONE if it is not listed.
     slot: u32,
     shells: f32,
     depth: f32,
     // Which near creatures stay so when not all fit, or NONE for one that is not near.
     priority: u32,
     level: u32,
+    // It lasts from frame to frame.
+    sight: u32,
 }
 
 // One indirect draw: the creatures at one mesh level that are alike in kind of coat, distance and mirroring.
@@ -29,14 +38,28 @@ struct Demand {
     chunks: atomic<u32>,
 }
 
+// A dispatch that is empty until some invocation wants it.
+struct OnDemand {
+    groups: array<u32, 2>,
+    wanted: atomic<u32>,
+}
+
+// Why a creature was culled. The near and the far plane come first.
+const BESIDE = 2u;
+const TINY = 3u;
+const OCCLUDED = 4u;
+
 // Zeroed each frame. It holds the counters and the indirect arguments that belong to no batch.
 struct Tally {
     outer_draw: array<u32, 5>,
     vertex_dispatch: array<u32, 3>,
     graze_dispatch: array<u32, 3>,
     emit_dispatch: array<u32, 3>,
-    visible: atomic<u32>,
-    culled: array<atomic<u32>, 3>,
+    // For `tile`, `coarsen` and `scrutinize`.
+    on_demand: array<OnDemand, 3>,
+    // Where the list that is being filled starts.
+    first_open_batch: u32,
+    culled: array<atomic<u32>, 5>,
     near: atomic<u32>,
     creatures_without_room: u32,
     triangles_without_room: u32,
@@ -101,7 +124,7 @@ fn batch_of(level: u32, kind: u32, distant: bool, mirrored: bool) -> u32 {
 }
 
 fn level_of(batch: u32) -> Level {
-    return levels[batch / (4 * view.kinds)];
+    return levels[batch % view.batch_count / (4 * view.kinds)];
 }
 
 // A bit for each triangle. It is never less than its vertices need, so that one limit holds for both.
@@ -114,9 +137,17 @@ fn first_index(batch: u32) -> u32 {
     return level.first_index + batch % 2 * level.index_count;
 }
 
+fn has_plain_shells() -> bool {
+    return (view.method == CLASSIC) | (view.method == REFERENCE);
+}
+
 // How many entries a creature has besides its first.
 fn plain_shells(pick: Pick) -> u32 {
     return select(0, u32(pick.shells), view.method != ADAPTIVE);
+}
+
+fn is_in_view(creature: u32) -> bool {
+    return creature < view.creature_count && picks[creature].batch != NONE;
 }
 
 fn is_near(pick: Pick) -> bool {

@@ -1,4 +1,4 @@
-//! The frame: shadow maps, one multisampled HDR pass, and tone mapping.
+//! The frame: shadow maps, two multisampled HDR passes, and tone mapping.
 
 use pelage::glam::UVec2;
 use pelage::wgpu::{self, TextureView};
@@ -54,15 +54,22 @@ impl Engine {
         let cascades = self.shadows.draw(gpu, &mut encoder, crowd, &self.scenery, camera)?;
         let lights = self.lights.bind(gpu, camera, cascades, &self.shadows.maps);
         self.fur.hook_bindings = Some(lights.clone());
-        self.fur.prepare(&mut encoder, crowd, camera)?;
 
-        let color = wgpu::RenderPassColorAttachment {
-            resolve_target: Some(&self.resolved),
-            ..cleared(&self.samples, wgpu::Color::BLACK)
-        };
-        let mut pass = begin_pass(&mut encoder, Some(color), Some((&self.depth, wgpu::LoadOp::Clear(0.0))));
+        let (color, cleared_depth) =
+            (cleared(&self.samples, wgpu::Color::BLACK), (&self.depth, wgpu::LoadOp::Clear(0.0)));
+        self.scenery.draw(
+            gpu,
+            &mut begin_pass(&mut encoder, Some(color.clone()), Some(cleared_depth)),
+            camera,
+            &lights,
+        );
+        // Creatures behind the hills are left out.
+        self.fur.prepare_behind(&mut encoder, crowd, camera, self.depth.texture())?;
+
+        let ops = wgpu::Operations { load: wgpu::LoadOp::Load, ..color.ops };
+        let color = wgpu::RenderPassColorAttachment { resolve_target: Some(&self.resolved), ops, ..color };
+        let mut pass = begin_pass(&mut encoder, Some(color), Some((&self.depth, wgpu::LoadOp::Load)));
         self.fur.draw_opaque(&mut pass);
-        self.scenery.draw(gpu, &mut pass, camera, &lights);
         self.fur.draw_blended(&mut pass);
         drop(pass);
 

@@ -52,9 +52,12 @@ pub struct Subject {
     /// A clip for every herd, by name or index
     #[arg(long)]
     pub clip: Option<String>,
-    /// Draws creatures that are out of view too
+    /// Draws creatures that are out of view or hidden too
     #[arg(long)]
     pub no_cull: bool,
+    /// Draws creatures that are hidden behind others too
+    #[arg(long)]
+    pub no_occlusion: bool,
 }
 
 #[derive(Parser)]

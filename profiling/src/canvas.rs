@@ -31,13 +31,30 @@ impl Canvas {
         );
         Ok(Self {
             color: texture(gpu, size, COLOR, 1, TextureUsages::COPY_SRC | TextureUsages::TEXTURE_BINDING),
-            depth: texture(gpu, size, Self::TARGET.depth, 1, TextureUsages::empty()),
+            depth: texture(gpu, size, Self::TARGET.depth, 1, TextureUsages::TEXTURE_BINDING),
         })
     }
 
     /// Records the drawing of a prepared view over `background`.
     pub fn draw(&self, encoder: &mut wgpu::CommandEncoder, view: &View, background: Vec3) {
-        let mut pass = self.begin_pass(encoder, Some(background), view.timestamp_writes(Pass::Opaque));
+        self.draw_rest(encoder, view, Some(background));
+    }
+
+    /// The same for a view that has had only `prepare_early`: two passes, with `prepare_late` between.
+    pub fn draw_in_phases(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        view: &mut View,
+        background: Vec3,
+    ) -> Result<()> {
+        view.draw_opaque(&mut self.begin_pass(encoder, Some(background), view.timestamp_writes(Pass::Early)));
+        view.prepare_late(encoder, self.depth.texture())?;
+        self.draw_rest(encoder, view, None);
+        Ok(())
+    }
+
+    fn draw_rest(&self, encoder: &mut wgpu::CommandEncoder, view: &View, background: Option<Vec3>) {
+        let mut pass = self.begin_pass(encoder, background, view.timestamp_writes(Pass::Opaque));
         view.draw_opaque(&mut pass);
         // Only whole passes can be timed, so a profiled view gets one for each stage.
         if let timers @ Some(_) = view.timestamp_writes(Pass::Blended) {

@@ -49,6 +49,9 @@ impl Gpu {
         let options =
             wgpu::RequestAdapterOptions { power_preference, compatible_surface, ..Default::default() };
         let adapter = pollster::block_on(instance.request_adapter(&options)).context(NO_ADAPTER)?;
+        if adapter.get_info().device_type == wgpu::DeviceType::Cpu {
+            keep_freed_memory();
+        }
         let descriptor =
             wgpu::DeviceDescriptor { required_features: wanted & adapter.features(), ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))?;
@@ -111,4 +114,10 @@ impl Gpu {
         self.finish(encoder)?;
         pending.get().context("the GPU did not return the counters")
     }
+}
+
+/// Mesa's software driver frees megabytes after each frame, which glibc would return to the system and fault in
+/// again. Once one large block has been freed, it keeps twice that much: see `M_MMAP_THRESHOLD` in mallopt(3).
+fn keep_freed_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(31 << 20)));
 }

@@ -45,6 +45,7 @@ fn set_stage(gpu: &Gpu, subject: &Subject) -> Result<Stage> {
         method: subject.method,
         quality: subject.quality,
         culling: !subject.no_cull,
+        occlusion: !subject.no_occlusion,
         ..Settings::default()
     };
     Ok(stage)
@@ -90,11 +91,13 @@ fn render(options: &Render) -> Result<()> {
             "adapter": gpu.adapter,
             "creatures": stage.creatures,
             "visible": visible,
+            "hidden": counters.culled.hidden,
             "triangles": counters.triangles,
             "outer_triangles": counters.outer_triangles,
             "draws": counters.draws,
             "creatures_without_room": counters.creatures_without_room,
             "triangles_without_room": counters.triangles_without_room,
+            "gpu_bytes": counters.gpu_bytes,
             "frame_ms": frame_ms,
             "fastest_frame_ms": shot.times.iter().map(|time| time.total.as_secs_f64() * 1e3).reduce(f64::min),
         });

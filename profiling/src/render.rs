@@ -42,7 +42,8 @@ impl Shot {
     }
 }
 
-pub(crate) fn median_ms(times: impl Iterator<Item = Duration>) -> Option<f64> {
+/// `None` if there are no times.
+pub fn median_ms(times: impl Iterator<Item = Duration>) -> Option<f64> {
     let mut times: Vec<_> = times.collect();
     times.sort();
     Some((*times.get(times.len() / 2)? + times[(times.len() - 1) / 2]).as_secs_f64() * 500.0)
@@ -103,10 +104,11 @@ pub fn shoot(
     Ok(Shot { picture, counters: gpu.counters(&stage.view)?, times })
 }
 
-pub(crate) fn draw(gpu: &Gpu, stage: &mut Stage, canvas: &Canvas, camera: &Camera) -> Result<()> {
+/// Draws one frame of the stage as it stands, and waits for it.
+pub fn draw(gpu: &Gpu, stage: &mut Stage, canvas: &Canvas, camera: &Camera) -> Result<()> {
     let mut encoder = gpu.encoder();
     stage.prepare(&mut encoder, camera)?;
-    canvas.draw(&mut encoder, &stage.view, stage.scene.stage.background);
+    stage.draw(&mut encoder, canvas)?;
     gpu.finish(encoder)
 }
 

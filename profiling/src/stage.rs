@@ -12,9 +12,9 @@ use pelage::{
 };
 
 use crate::render::FRAME_STEP;
-use crate::scene::{CoatChoice, Herd, Scene, load_model};
+use crate::scene::{CoatChoice, Herd, Scene, Wall, load_model};
 use crate::troop::Troop;
-use crate::{Gpu, Sun};
+use crate::{Canvas, Gpu, Sun};
 
 const NEAR_PLANE: f32 = 0.01;
 /// Where the camera stands by default, seen from its target.
@@ -61,9 +61,10 @@ pub struct Stage {
     /// Whether any coat began with lag, and the time last shown.
     lags: bool,
     time: Option<f32>,
+    /// Whether the frame under way has two.
+    in_phases: bool,
     bounds: Option<Bounds>,
     names: HashMap<ModelId, String>,
-    ground: Option<ModelId>,
 }
 
 impl Stage {
@@ -85,9 +86,9 @@ impl Stage {
             troops: Vec::new(),
             lags: false,
             time: None,
+            in_phases: false,
             bounds: None,
             names: HashMap::new(),
-            ground: None,
         };
         let mut species = HashMap::new();
         for (index, herd) in scene.herds.iter().enumerate() {
@@ -103,6 +104,9 @@ impl Stage {
         }
         if scene.stage.ground || scene.stage.lawn.is_some() {
             stage.add_ground().context("the ground")?;
+        }
+        for (index, wall) in scene.walls.iter().enumerate() {
+            stage.add_wall(wall).with_context(|| format!("wall {}", index + 1))?;
         }
         Ok(stage)
     }
@@ -191,13 +195,19 @@ impl Stage {
         })?)?;
         let coat = self.add_coat(&lawn.unwrap_or_default())?;
         self.crowd.add_creature(Creature::new(model, coat))?;
-        self.ground = Some(model);
         Ok(())
     }
 
-    /// How many creatures passed the cull. To the library, the ground is one more.
+    fn add_wall(&mut self, wall: &Wall) -> Result<()> {
+        let model = self.crowd.add_model(&wall.model()?)?;
+        let coat = self.add_coat(&CoatChoice::default())?;
+        Ok(self.crowd.add_creature(Creature::new(model, coat)).map(drop)?)
+    }
+
+    /// How many creatures passed the cull. To the library, the ground and the walls are more.
     pub fn visible(&self, counters: &Counters) -> u32 {
-        counters.visible - u32::from(counters.batches.iter().any(|batch| Some(batch.model) == self.ground))
+        let herds = counters.batches.iter().filter(|batch| self.names.contains_key(&batch.model));
+        herds.map(|batch| batch.creatures).sum()
     }
 
     /// The centre and radius of a ball around the creatures.
@@ -207,7 +217,7 @@ impl Stage {
 
     /// What the scene calls a model.
     pub fn name_of(&self, model: ModelId) -> &str {
-        self.names.get(&model).map_or("ground", String::as_str)
+        self.names.get(&model).map_or("scenery", String::as_str)
     }
 
     /// Poses and places every creature, and sets the weather, for `time` seconds.
@@ -250,7 +260,19 @@ impl Stage {
         if let Some(sun) = &mut self.sun {
             sun.cast(encoder, &mut self.crowd, self.view.environment.to_sun, ball)?;
         }
-        Ok(self.view.prepare(encoder, &mut self.crowd, camera)?)
+        self.in_phases = self.view.settings.occlusion;
+        let prepare = if self.in_phases { View::prepare_early } else { View::prepare };
+        Ok(prepare(&mut self.view, encoder, &mut self.crowd, camera)?)
+    }
+
+    /// Records the rest of the frame that was prepared.
+    pub fn draw(&mut self, encoder: &mut wgpu::CommandEncoder, canvas: &Canvas) -> Result<()> {
+        let background = self.scene.stage.background;
+        if self.in_phases {
+            return canvas.draw_in_phases(encoder, &mut self.view, background);
+        }
+        canvas.draw(encoder, &self.view, background);
+        Ok(())
     }
 
     fn eye_and_target(&self, aspect: f32) -> (Vec3, Vec3) {

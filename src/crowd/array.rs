@@ -10,10 +10,13 @@ use crate::error::within_limit;
 use crate::plumbing::{grow, largest_binding, new_buffer};
 use crate::{Error, Result};
 
+/// Edits are sent in runs of whole pages of about this many bytes: few writes, and little that has not changed.
+const PAGE_BYTES: usize = 1 << 15;
+
 pub(crate) struct Array<T> {
     items: Vec<T>,
-    /// The items that the GPU has not seen.
-    edited: Option<Range<usize>>,
+    /// Whether the GPU has yet to see each page, up to the last that it has not.
+    edited: Vec<bool>,
     /// What the items are, for labels and errors.
     what: &'static str,
     space: RangeAllocator<usize>,
@@ -21,17 +24,19 @@ pub(crate) struct Array<T> {
 }
 
 impl<T: Pod> Array<T> {
+    const PAGE: usize = (PAGE_BYTES / size_of::<T>()).next_power_of_two();
+
     /// An array that may grow to `most` items, or to the largest storage binding.
     pub fn new(device: &wgpu::Device, what: &'static str, usage: BufferUsages, most: usize) -> Self {
         let buffer = new_buffer(device, what, size_of::<T>() as u64, usage | BufferUsages::STORAGE);
         let limit = (largest_binding(device) / size_of::<T>() as u64).min(most as u64) as usize;
-        Self { items: Vec::new(), edited: None, what, space: RangeAllocator::new(0..limit), buffer }
+        Self { items: Vec::new(), edited: Vec::new(), what, space: RangeAllocator::new(0..limit), buffer }
     }
 
     /// An array in a uniform buffer, whose size the shader fixes.
     pub fn uniform(device: &wgpu::Device, what: &'static str, limit: usize) -> Self {
         let buffer = new_buffer(device, what, (limit * size_of::<T>()) as u64, BufferUsages::UNIFORM);
-        Self { items: Vec::new(), edited: None, what, space: RangeAllocator::new(0..limit), buffer }
+        Self { items: Vec::new(), edited: Vec::new(), what, space: RangeAllocator::new(0..limit), buffer }
     }
 
     /// Appends an item. An array is used either through this and `swap_remove`, or through `insert` and `free`.
@@ -81,17 +86,27 @@ impl<T: Pod> Array<T> {
 
     pub fn upload(&mut self, device: &wgpu::Device, queue: &wgpu::Queue) {
         if grow(device, &mut self.buffer, self.what, size_of_val(self.items.as_slice()) as u64) {
-            self.edited = Some(0..self.items.len());
+            self.touch(0..self.items.len());
         }
-        let Some(Range { start, end }) = self.edited.take() else { return };
-        if let Some(items @ [_, ..]) = self.items.get(start..end.min(self.items.len())) {
-            queue.write_buffer(&self.buffer, (start * size_of::<T>()) as u64, bytemuck::cast_slice(items));
+        let mut end = 0;
+        for run in self.edited.chunk_by(|a, b| a == b) {
+            let start = end;
+            end = (start + run.len() * Self::PAGE).min(self.items.len());
+            if run[0] && start < end {
+                let offset = (start * size_of::<T>()) as u64;
+                queue.write_buffer(&self.buffer, offset, bytemuck::cast_slice(&self.items[start..end]));
+            }
         }
+        self.edited.clear();
     }
 
     fn touch(&mut self, range: Range<usize>) {
-        let Range { start, end } = self.edited.take().unwrap_or(range.clone());
-        self.edited = Some(start.min(range.start)..end.max(range.end));
+        for page in range.start / Self::PAGE..range.end.div_ceil(Self::PAGE) {
+            if page >= self.edited.len() {
+                self.edited.resize(page + 1, false);
+            }
+            self.edited[page] = true;
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Creatures in a crowd: stable handles over an array that has no gaps.
 
 use glam::{Affine3A, Vec3};
+use slotmap::DefaultKey;
 
 use super::lag::Spring;
 use super::poses::greatest_stretch;
@@ -52,17 +53,19 @@ impl Creature {
     }
 
     fn is_mirrored(&self) -> bool {
-        self.transform.matrix3.determinant() < 0.0
+        mirrors(&self.transform)
     }
 }
 
 pub(super) struct Entry {
     creature: Creature,
-    pub index: u32,
+    index: u32,
     /// The edit that added it. It has no motion in its first frame.
     added: u32,
     /// The same, in steps of time.
     born: u64,
+    /// It names nothing while the fur is at rest.
+    spring: DefaultKey,
 }
 
 impl Crowd {
@@ -74,6 +77,7 @@ impl Crowd {
             index: self.arrays.creatures.push(record)?,
             added: self.current_edit(),
             born: self.springs.step,
+            spring: DefaultKey::default(),
         };
         let id = self.creatures.insert(entry);
         self.owners.push(id);
@@ -87,7 +91,7 @@ impl Crowd {
 
     /// Changes anything about a creature.
     pub fn set_creature(&mut self, id: CreatureId, creature: Creature) -> Result<()> {
-        let (old, mut record) = (self.creature(id)?, self.record(&creature)?);
+        let (old, new) = (self.creature(id)?, self.record(&creature)?);
         if old.uses() != creature.uses() {
             self.count_users(&old, -1)?;
             self.count_users(&creature, 1)?;
@@ -98,33 +102,71 @@ impl Crowd {
         if old.source.is_some() {
             (entry.added, entry.born) = (edit, self.springs.step);
         }
-        let last = &self.arrays.creatures[entry.index as usize];
-        if entry.added != edit {
-            record.previous = if last.edit == edit { last.previous } else { last.world_from_model };
-            record.edit = edit;
-        }
-        if entry.born != self.springs.step && self.coats.get(creature.coat)?.coat.lag > 0.0 {
-            self.springs.creatures.entry(id).or_insert_with(|| Spring::at_rest(last.world_from_model));
-            record.lag = last.lag;
-        }
         entry.creature = creature;
-        self.arrays.creatures.set(entry.index, record);
-        Ok(())
+        let record = &mut self.arrays.creatures.edit(entry.index, 1)[0];
+        let gpu::Creature { world_from_model, previous, edit, lag, .. } = *record;
+        *record = gpu::Creature { world_from_model, previous, edit, lag, ..new };
+        self.place(id, &creature.transform)
     }
 
     /// Changes only a creature's transform.
     pub fn move_creature(&mut self, id: CreatureId, transform: Affine3A) -> Result<()> {
-        self.set_creature(id, Creature { transform, ..self.creature(id)? })
+        self.move_creatures(&[id], &[transform])
+    }
+
+    /// Gives each creature its transform. They reach the GPU in one write.
+    pub fn move_creatures(&mut self, ids: &[CreatureId], transforms: &[Affine3A]) -> Result<()> {
+        ensure!(
+            ids.len() == transforms.len(),
+            "{} creatures were given {} transforms",
+            ids.len(),
+            transforms.len()
+        );
+        ids.iter().try_for_each(|&id| self.creatures.get(id).map(drop))?;
+        transforms.iter().try_for_each(check_transform)?;
+        for (&id, transform) in ids.iter().zip(transforms) {
+            let old = &self.creatures.get(id)?.creature;
+            if old.source.is_some() || old.is_mirrored() != mirrors(transform) {
+                self.set_creature(id, Creature { transform: *transform, ..*old })?;
+            } else {
+                self.place(id, transform)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Sets a transform, and keeps what motion vectors and lag need of the last.
+    fn place(&mut self, id: CreatureId, transform: &Affine3A) -> Result<()> {
+        let edit = self.current_edit();
+        let entry = self.creatures.get_mut(id)?;
+        entry.creature.transform = *transform;
+        let record = &mut self.arrays.creatures.edit(entry.index, 1)[0];
+        let last = std::mem::replace(&mut record.world_from_model, gpu::rows(transform));
+        record.stretch = signed_stretch(transform);
+        if entry.added == edit {
+            record.edit = 0;
+        } else if std::mem::replace(&mut record.edit, edit) != edit {
+            record.previous = last;
+        }
+        let lags = self.arrays.coats[record.model_and_coat as usize % MAX_COATS].lag > 0.0;
+        if entry.born == self.springs.step || !lags {
+            record.lag = Default::default();
+        } else if !self.springs.creatures.contains_key(entry.spring) {
+            entry.spring = self.springs.creatures.insert((entry.index, Spring::at_rest(last)));
+        }
+        Ok(())
     }
 
     /// Removes a creature. Its handle goes stale, and all others stay valid.
     pub fn remove_creature(&mut self, id: CreatureId) -> Result<()> {
-        let Entry { creature, index, .. } = self.creatures.remove(id)?;
-        self.springs.creatures.remove(&id);
+        let Entry { creature, index, spring, .. } = self.creatures.remove(id)?;
+        self.springs.creatures.remove(spring);
         self.arrays.creatures.swap_remove(index);
         self.owners.swap_remove(index as usize);
         if let Some(&moved) = self.owners.get(index as usize) {
-            self.creatures.get_mut(moved)?.index = index;
+            let moved = self.creatures.get_mut(moved)?;
+            moved.index = index;
+            self.springs.creatures.get_mut(moved.spring).into_iter().for_each(|(owner, _)| *owner = index);
         }
         self.count_users(&creature, -1)
     }
@@ -161,7 +203,7 @@ impl Crowd {
             .poses
             .get(creature.pose.or(model.rest).expect("a model is given its rest pose when added"))?;
         ensure!(pose.model == creature.model, "the creature's pose was added for another model");
-        ensure!(transform.is_finite(), "a creature's transform must be finite, not {transform}");
+        check_transform(&transform)?;
         ensure!(
             tint.is_finite() && tint.min_element() >= 0.0,
             "a tint must be finite and not negative, not {tint}"
@@ -174,7 +216,7 @@ impl Crowd {
             world_from_model: gpu::rows(&transform),
             previous: gpu::rows(&transform),
             tint,
-            stretch: greatest_stretch(&transform) * if creature.is_mirrored() { -1.0 } else { 1.0 },
+            stretch: signed_stretch(&transform),
             model_and_coat: model.index * MAX_COATS as u32 + self.coats.get(creature.coat)?.index,
             pose: pose.index,
             source: creature.source.unwrap_or(gpu::NONE),
@@ -184,4 +226,17 @@ impl Crowd {
             fur_length,
         })
     }
+}
+
+fn check_transform(transform: &Affine3A) -> Result<()> {
+    ensure!(transform.is_finite(), "a creature's transform must be finite, not {transform}");
+    Ok(())
+}
+
+fn mirrors(transform: &Affine3A) -> bool {
+    transform.matrix3.determinant() < 0.0
+}
+
+fn signed_stretch(transform: &Affine3A) -> f32 {
+    greatest_stretch(transform) * if mirrors(transform) { -1.0 } else { 1.0 }
 }

@@ -113,6 +113,7 @@ pub(crate) struct Level {
     pub first_vertex: u32,
     pub vertex_count: u32,
     pub error: f32,
+    pub overhang: f32,
 }
 
 /// Where a coat's maps are.

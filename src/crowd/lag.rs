@@ -6,9 +6,10 @@
 use std::collections::HashMap;
 
 use glam::{Mat2, Vec2, Vec4};
+use slotmap::{DefaultKey, DenseSlotMap};
 
 use super::gpu::{self, Rows};
-use super::{CreatureId, Crowd, PoseId};
+use super::{Crowd, PoseId};
 use crate::Result;
 use crate::error::ensure;
 
@@ -24,8 +25,8 @@ const STILL: f32 = 1e-5;
 
 #[derive(Default)]
 pub(super) struct Springs {
-    /// Only those that have not settled.
-    pub creatures: HashMap<CreatureId, Spring>,
+    /// Only those that have not settled. A creature's comes after the index of its record.
+    pub creatures: DenseSlotMap<DefaultKey, (u32, Spring)>,
     pub poses: HashMap<PoseId, Vec<Spring>>,
     /// Counts the steps. What is added has no motion until the next.
     pub step: u64,
@@ -50,10 +51,8 @@ impl Spring {
     /// it still moves.
     fn follow(&mut self, now: Rows, seconds: f32, decay: Mat2) -> bool {
         let last = std::mem::replace(&mut self.last, now);
-        let rate: Rows = std::array::from_fn(|row| (now[row] - last[row]) / seconds);
-        let strays = |before: &Rows| {
-            (0..3).any(|row| (rate[row] - before[row]).abs().max_element() * seconds > TELEPORT)
-        };
+        let rate: Rows = std::array::from_fn(|row| (now[row] - last[row]) * seconds.recip());
+        let strays = |before: &Rows| exceeds(|row| (rate[row] - before[row]).abs() * seconds, TELEPORT);
         // A rate that lasts for a second step is real, however suddenly it began.
         self.rates = [rate, if self.rates.iter().all(strays) { self.rates[1] } else { rate }];
         let teleported = self.rates[1] != rate;
@@ -62,14 +61,17 @@ impl Spring {
             *lag = decay.x_axis.x * offset + decay.y_axis.x * slip - TRAIL * steady;
             *velocity = decay.x_axis.y * offset + decay.y_axis.y * slip + steady;
         }
-        let moves = teleported
-            || (0..3)
-                .any(|row| (self.lag[row].abs() + self.velocity[row].abs() / RATE).max_element() > STILL);
+        let moves =
+            teleported || exceeds(|row| self.lag[row].abs() + self.velocity[row].abs() * RATE.recip(), STILL);
         if !moves {
             *self = Self::at_rest(now);
         }
         moves
     }
+}
+
+fn exceeds(row: impl Fn(usize) -> Vec4, limit: f32) -> bool {
+    row(0).max(row(1)).max(row(2)).cmpgt(Vec4::splat(limit)).any()
 }
 
 /// What `seconds` make of a free spring's offset and speed.
@@ -90,12 +92,11 @@ impl Crowd {
         if seconds < 1e-6 {
             return Ok(());
         }
-        let (decay, Self { springs, arrays, creatures, poses, .. }) = (decay(seconds), self);
+        let (decay, Self { springs, arrays, poses, .. }) = (decay(seconds), self);
         springs.step += 1;
         springs.trail_in_steps = TRAIL / seconds;
-        springs.creatures.retain(|&id, spring| {
-            let index = creatures.get(id).expect("a spring goes with its creature").index;
-            let record = &mut arrays.creatures.edit(index, 1)[0];
+        springs.creatures.retain(|_, (index, spring)| {
+            let record = &mut arrays.creatures.edit(*index, 1)[0];
             let moves = spring.follow(record.world_from_model, seconds, decay);
             record.lag = spring.lag.map(gpu::halves);
             moves

@@ -85,7 +85,12 @@ impl Crowd {
             .edit(first_vertex, own_count)
             .iter_mut()
             .for_each(|vertex| vertex.first_rider += first_rider);
+        let mut joint_bounds = model.joint_bounds();
+        joint_bounds.resize(rest.len(), Bounds::EMPTY);
+        let mut overhang = 0.0_f32;
         for level in levels {
+            // It never falls, so that a budget culls nothing more.
+            overhang = overhang.max(level.overhang(&joint_bounds));
             let [first_index, index_count, front_count] =
                 [indices.len(), level.indices.len(), level.front_count].map(|n| n as u32);
             records.push(gpu::Level {
@@ -95,6 +100,7 @@ impl Crowd {
                 first_vertex,
                 vertex_count: level.vertices.len() as u32,
                 error: level.error,
+                overhang,
             });
             let own = level.indices.iter().map(|index| first_vertex + index);
             // Mirrored creatures draw the reversed copy, and so need no pipeline of their own.
@@ -110,8 +116,6 @@ impl Crowd {
             longest_fur: model.vertices().map(|vertex| vertex.fur).fold(0.0, f32::max),
             areas: levels[0].areas(),
         };
-        let mut joint_bounds = model.joint_bounds();
-        joint_bounds.resize(rest.len(), Bounds::EMPTY);
         let id = self.models.insert(Entry {
             index: arrays.models.insert(&[record]),
             first_box: arrays.joint_boxes.insert(&joint_bounds.iter().map(Into::into).collect::<Vec<_>>()),

@@ -1,11 +1,14 @@
 //! The buffers that one view owns, and the bind groups that join them to a crowd's.
 
+use std::sync::{Arc, OnceLock};
+
 use encase::ShaderSize;
 use wgpu::BufferUsages;
 
+use super::pyramid::Pyramid;
 use super::renderer::Shared;
 use super::slots::{DRAW_SLOTS, FINS_FORMAT, Slot};
-use super::stages::{Purpose, STAGES};
+use super::stages::STAGES;
 use super::{Method, gpu};
 use crate::crowd::{Arrays, MAX_COATS};
 use crate::plumbing::{bind_group, grow, new_buffer, texture};
@@ -21,6 +24,7 @@ pub(super) struct Buffers {
     pub stream: wgpu::Buffer,
     pub steering: wgpu::Buffer,
     pub survey: wgpu::Buffer,
+    pub pyramid: Pyramid,
     entries: wgpu::Buffer,
     picks: wgpu::Buffer,
     near: wgpu::Buffer,
@@ -28,23 +32,34 @@ pub(super) struct Buffers {
     needs: wgpu::Buffer,
     profiles: wgpu::Buffer,
     fins: wgpu::TextureView,
-    bindings: Option<Bindings>,
+    bindings: Option<Arc<Bindings>>,
 }
 
-#[derive(Clone)]
 pub(super) struct Bindings {
-    /// Each stage to run, by its index.
-    pub stages: Vec<(usize, wgpu::BindGroup)>,
     pub draw: wgpu::BindGroup,
+    stages: [OnceLock<wgpu::BindGroup>; STAGES.len()],
     source: Source,
 }
 
+impl Bindings {
+    pub fn stage(
+        &self,
+        device: &wgpu::Device,
+        index: usize,
+        pipeline: &wgpu::ComputePipeline,
+    ) -> &wgpu::BindGroup {
+        self.stages[index].get_or_init(|| {
+            let resources = STAGES[index].slots.iter().map(|&slot| (slot as u32, self.source.resource(slot)));
+            bind_group(device, &pipeline.get_bind_group_layout(0), resources)
+        })
+    }
+}
+
 /// What bind groups were made from, in the order of `Slot`. What grows is replaced, and so must they be.
-#[derive(Clone, PartialEq)]
+#[derive(PartialEq)]
 struct Source {
     buffers: Vec<wgpu::Buffer>,
     textures: Vec<wgpu::TextureView>,
-    purposes: Vec<Purpose>,
 }
 
 impl Source {
@@ -78,6 +93,7 @@ impl Buffers {
             picks: storage("picks", size_of::<gpu::Pick>(), plain),
             near: storage("near list", size_of::<gpu::NearList>(), plain),
             profiles: storage("profiles", MAX_COATS * size_of::<gpu::Profile>(), BufferUsages::UNIFORM),
+            pyramid: Pyramid::new(device),
             fins: fins(device, 1),
             bindings: None,
         }
@@ -85,13 +101,13 @@ impl Buffers {
 
     pub fn bytes(&self) -> u64 {
         let fixed = [&self.tally, &self.masks, &self.offsets, &self.survey, &self.near, &self.profiles];
-        let growing = [&self.batches, &self.stream, &self.entries, &self.picks, &self.needs];
+        let growing = [&self.batches, &self.stream, &self.entries, &self.picks, &self.needs, &self.pyramid.0];
         let fins = self.fins.texture().width() * self.fins.texture().height() * size_of::<[u32; 4]>() as u32;
         fixed.iter().chain(&growing).map(|buffer| buffer.size()).sum::<u64>() + u64::from(fins)
     }
 
     /// Makes room for the worst that a frame can need, so that no creature is ever left out.
-    pub fn reserve(&mut self, device: &wgpu::Device, view: &gpu::View, entries_each: u32) {
+    pub fn reserve(&mut self, device: &wgpu::Device, view: &gpu::View, entries_each: u32, lists: u32) {
         let creatures = view.creature_count as usize;
         let entries = gpu::MAX_NEAR + creatures * entries_each as usize;
         let near_triangles =
@@ -99,7 +115,7 @@ impl Buffers {
         for (buffer, what, size) in [
             (&mut self.entries, "entries", entries * size_of::<gpu::Entry>()),
             (&mut self.picks, "picks", creatures * size_of::<gpu::Pick>()),
-            (&mut self.batches, "batches", view.batch_count as usize * size_of::<gpu::Batch>()),
+            (&mut self.batches, "batches", (lists * view.batch_count) as usize * size_of::<gpu::Batch>()),
             (&mut self.needs, "needs", near_triangles * size_of::<u32>()),
             (&mut self.stream, "stream", view.triangle_room as usize * size_of::<[u32; 3]>()),
         ] {
@@ -112,7 +128,7 @@ impl Buffers {
         }
     }
 
-    pub fn bind(&mut self, shared: &Shared, crowd: &Arrays, purposes: Vec<Purpose>) -> Bindings {
+    pub fn bind(&mut self, shared: &Shared, crowd: &Arrays) -> Arc<Bindings> {
         let buffers = [
             &self.cull_uniform,
             &crowd.coats.buffer,
@@ -139,24 +155,14 @@ impl Buffers {
             &self.profiles,
         ];
         let textures = [&shared.pattern, &crowd.maps.view, &self.fins, &self.fins, &crowd.textures.view];
-        let source = Source {
-            buffers: buffers.map(Clone::clone).into(),
-            textures: textures.map(Clone::clone).into(),
-            purposes,
-        };
+        let source =
+            Source { buffers: buffers.map(Clone::clone).into(), textures: textures.map(Clone::clone).into() };
         let current = self.bindings.take().filter(|bindings| bindings.source == source);
-        let bindings = current.unwrap_or_else(|| self.new_bindings(shared, source));
+        let bindings = current.unwrap_or_else(|| Arc::new(self.new_bindings(shared, source)));
         self.bindings.insert(bindings).clone()
     }
 
     fn new_bindings(&self, shared: &Shared, source: Source) -> Bindings {
-        let stage = |index: usize| {
-            let resources = STAGES[index].slots.iter().map(|&slot| (slot as u32, source.resource(slot)));
-            (
-                index,
-                bind_group(&shared.device, &shared.stage(index, true).get_bind_group_layout(0), resources),
-            )
-        };
         let drawn = |slot| match slot {
             Slot::View => self.draw_uniform.as_entire_binding(),
             Slot::Sampler => wgpu::BindingResource::Sampler(&shared.sampler),
@@ -167,10 +173,7 @@ impl Buffers {
             _ => source.resource(slot),
         };
         Bindings {
-            stages: (0..STAGES.len())
-                .filter(|&index| source.purposes.contains(&STAGES[index].purpose))
-                .map(stage)
-                .collect(),
+            stages: Default::default(),
             draw: bind_group(
                 &shared.device,
                 &shared.draw_layout,

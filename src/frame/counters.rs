@@ -54,6 +54,10 @@ pub struct Culled {
     pub beyond: u32,
     /// Off to a side of the view.
     pub beside: u32,
+    /// So small that they fall between the middles of pixels.
+    pub tiny: u32,
+    /// In view, and hidden by the depth that the view was given.
+    pub hidden: u32,
 }
 
 /// One opaque draw: the creatures of one model at one mesh level.
@@ -91,14 +95,17 @@ impl PendingCounters {
         buffers: &Buffers,
         plan: Option<&Plan>,
     ) -> Self {
+        let draws: Vec<_> = (plan.iter())
+            .flat_map(|plan| plan.draws.iter().flat_map(|&draw| plan.in_lists(draw, plan.lists.clone())))
+            .collect();
         let known = Counters {
-            draws: plan.map_or(0, |plan| plan.draws.len() as u32 + u32::from(plan.has_outer_shells)),
+            draws: draws.len() as u32 + u32::from(plan.is_some_and(|plan| plan.has_outer_shells)),
             gpu_bytes: buffers.bytes() + plan.map_or(0, |plan| plan.crowd_bytes),
             ..Counters::default()
         };
         let readback =
             Readback::record(device, encoder, &[&buffers.tally, &buffers.steering, &buffers.batches]);
-        Self { readback, draws: plan.map(|plan| plan.draws.clone()).unwrap_or_default(), known }
+        Self { readback, draws, known }
     }
 
     /// The counters, once the encoder's work is done and the device has been polled. It never blocks.
@@ -114,10 +121,10 @@ impl PendingCounters {
         let opaque: u64 =
             batches.iter().map(|batch| u64::from(batch.instances) * u64::from(batch.triangles)).sum();
         let outer_triangles = tally.outer_draw[0] / 3;
-        let [behind, beyond, beside] = tally.culled;
+        let [behind, beyond, beside, tiny, hidden] = tally.culled;
         Some(Counters {
-            visible: tally.visible,
-            culled: Culled { behind, beyond, beside },
+            visible: levels.iter().sum(),
+            culled: Culled { behind, beyond, beside, tiny, hidden },
             levels,
             shells: tally.shell_counts[..most_shells.map_or(0, |most| most + 1)].into(),
             triangles: opaque + u64::from(outer_triangles),

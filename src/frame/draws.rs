@@ -34,9 +34,10 @@ pub(super) fn draws(crowd: &Crowd, method: Method, view: &gpu::View) -> Vec<Draw
         draws.push(draw(level, false));
         draws.extend((method == Method::Adaptive && level.kind != Kind::Mapped).then(|| draw(level, true)));
     }
-    // Finer meshes are nearer, and drawn first they hide the rest.
+    // Finer meshes are nearer, and drawn first they hide the rest. One too simple to have levels is likely a lawn.
+    let is_simple = |draw: &Draw| crowd.arrays.models[draw.level.model_index as usize].level_count == 1;
     let triangles = |draw: &Draw| crowd.arrays.levels[draw.level.index as usize].index_count;
-    draws.sort_by_key(|draw| (draw.variant, Reverse(triangles(draw)), draw.offset));
+    draws.sort_by_key(|draw| (is_simple(draw), draw.variant, Reverse(triangles(draw)), draw.offset));
     draws.dedup_by_key(|draw| draw.offset);
     draws
 }

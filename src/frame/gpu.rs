@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use encase::ShaderType;
-use glam::{Mat4, Vec2, Vec3, Vec4};
+use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 
 pub(super) use crate::plumbing::GROUP_SIZE;
 
@@ -23,6 +23,8 @@ pub(super) const MESH_STEPS: usize = 128;
 /// A budget estimates fragments from a square of probes, with room for this many hits by outer shells.
 pub(super) const PROBE_SIDE: usize = 64;
 pub(super) const MAX_HITS: usize = 1 << 15;
+/// A cell of the depth pyramid is this many pixels across, or this many cells of the level below.
+pub(super) const TILE: u32 = 4;
 
 #[derive(Clone, Default, ShaderType)]
 pub(super) struct View {
@@ -62,6 +64,9 @@ pub(super) struct View {
     pub edit: u32,
     pub shell_shift: f32,
     pub dither_shift: f32,
+    pub far_depth: f32,
+    pub corner: UVec2,
+    pub depth_step: f32,
 }
 
 impl View {
@@ -99,6 +104,7 @@ pub(super) struct Pick {
     pub depth: f32,
     pub priority: u32,
     pub level: u32,
+    pub sight: u32,
 }
 
 #[repr(C)]
@@ -121,8 +127,9 @@ pub(super) struct Tally {
     pub vertex_dispatch: [u32; 3],
     pub graze_dispatch: [u32; 3],
     pub emit_dispatch: [u32; 3],
-    pub visible: u32,
-    pub culled: [u32; 3],
+    pub on_demand: [[u32; 3]; 3],
+    pub first_open_batch: u32,
+    pub culled: [u32; 5],
     pub near: u32,
     pub creatures_without_room: u32,
     pub triangles_without_room: u32,

@@ -10,6 +10,7 @@ mod hooks;
 mod pipelines;
 mod plan;
 mod profile;
+mod pyramid;
 mod readback;
 mod renderer;
 mod settings;

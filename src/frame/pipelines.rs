@@ -138,10 +138,11 @@ impl Shared {
         let writes_depth =
             if outer { dithered && self.edges == Edges::Opaque } else { output != Output::Discards };
         let targets = self.color_targets(output, outer && !dithered);
+        let hooks = self.hook_layout.as_ref().filter(|_| self.draw_binds_hooks(output));
         let cuts_out = dithered || features.masked || state == State::PlainShells;
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(&format!("pelage {fragment}")),
-            layout: Some(&self.pipeline_layout(&self.draw_layout, self.draw_binds_hooks(output))),
+            layout: Some(&self.pipeline_layout(&self.draw_layout, hooks)),
             vertex: wgpu::VertexState {
                 module,
                 entry_point: Some(vertex),

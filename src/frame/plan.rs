@@ -1,16 +1,19 @@
 //! One prepared frame, and the commands that cull and draw it.
 
 use std::mem::offset_of;
+use std::ops::Range;
+use std::sync::Arc;
 
 use glam::UVec2;
 
 use super::buffers::{Bindings, Buffers};
 use super::draws::Draw;
+use super::gpu;
 use super::pipelines::{Output, Variant};
-use super::profile::Timers;
+use super::profile::{Timed, Timers};
 use super::renderer::Shared;
-use super::stages::{Purpose, STAGES, Size};
-use super::{Edges, gpu};
+use super::stages::Purpose::{self, *};
+use super::stages::{STAGES, Size};
 use crate::coat::Kind;
 
 pub(super) struct Plan {
@@ -19,15 +22,28 @@ pub(super) struct Plan {
     pub coats: u32,
     /// Fins and outer shells are one draw, and need all that any other does.
     pub outer: Variant,
+    /// Those of one list.
     pub draws: Vec<Draw>,
+    /// The lists that have been filled: 0 is the early one, and 1 the late. Then the bytes of each one's batches.
+    pub lists: Range<u32>,
+    pub list_bytes: u32,
+    pub measures_coats: bool,
+    pub has_budget: bool,
     pub has_outer_shells: bool,
     pub fog: bool,
-    pub bindings: Bindings,
+    pub bindings: Arc<Bindings>,
     pub hook_bindings: Option<wgpu::BindGroup>,
     pub hook_offsets: Vec<u32>,
     pub vertices: wgpu::Buffer,
     pub indices: wgpu::Buffer,
     pub crowd_bytes: u64,
+}
+
+impl Plan {
+    /// `draw` in each of `lists`.
+    pub fn in_lists(&self, draw: Draw, lists: Range<u32>) -> impl Iterator<Item = Draw> {
+        lists.map(move |list| Draw { offset: draw.offset + list * self.list_bytes, ..draw })
+    }
 }
 
 /// A plan, with what it needs to record commands.
@@ -36,61 +52,68 @@ pub(super) struct Frame<'a> {
     pub shared: &'a Shared,
     pub buffers: &'a Buffers,
     pub plan: &'a Plan,
+    pub timers: Option<&'a Timers>,
 }
 
 impl Frame<'_> {
-    pub fn cull(self, encoder: &mut wgpu::CommandEncoder, timers: Option<&Timers>) {
-        use Purpose::*;
-        let runs =
-            |purpose| self.plan.bindings.stages.iter().any(|&(index, _)| STAGES[index].purpose == purpose);
-        if !runs(Budget) {
+    /// Picks every creature's detail, and then runs `listing`.
+    pub fn cull(self, encoder: &mut wgpu::CommandEncoder, listing: &[Purpose]) {
+        if self.plan.measures_coats {
+            self.run(encoder, None, &[Measure], None);
+        }
+        if self.plan.has_budget {
+            // It surveys the frame as the last one's detail would have it, and corrects that.
+            self.run(encoder, Some(Timed::Budget), &[Cull, ListAll, Batch, Graze, Budget], None);
+        } else {
             encoder.clear_buffer(&self.buffers.steering, 0, None);
         }
-        if runs(Measure) {
-            self.run(encoder, Measure, None);
-        }
-        // A budget surveys the first cull, corrects the detail and culls again. All that counts as its time.
-        for passes in
-            [&[Cull][..], &[Graze], &[Budget, Cull, Graze]].into_iter().filter(|passes| runs(passes[0]))
-        {
-            for (index, &purpose) in passes.iter().enumerate() {
-                let (first, last) = (index == 0, index + 1 == passes.len());
-                self.run(
-                    encoder,
-                    purpose,
-                    timers.filter(|_| first || last).map(|timers| timers.compute(passes[0], first, last)),
-                );
-            }
+        self.run(encoder, Some(Timed::Cull), &[&[Cull], listing].concat(), None);
+    }
+
+    /// Fills the late list. Without `depth`, each creature stays as hidden as it last was.
+    pub fn occlude(self, encoder: &mut wgpu::CommandEncoder, depth: Option<&wgpu::BindGroup>) {
+        let purposes = &[Occlude, ListLate, Batch][usize::from(depth.is_none())..];
+        self.run(encoder, Some(Timed::Occlusion), purposes, depth);
+    }
+
+    pub fn graze(self, encoder: &mut wgpu::CommandEncoder) {
+        if self.plan.has_outer_shells {
+            self.run(encoder, Some(Timed::Graze), &[Graze], None);
         }
     }
 
     fn run(
         self,
         encoder: &mut wgpu::CommandEncoder,
-        purpose: Purpose,
-        timestamp_writes: Option<wgpu::ComputePassTimestampWrites>,
+        timed: Option<Timed>,
+        purposes: &[Purpose],
+        depth: Option<&wgpu::BindGroup>,
     ) {
-        let Self { shared, buffers, plan } = self;
-        let (label, zeroed): (_, &[_]) = match purpose {
-            Purpose::Measure => ("pelage measure coats", &[]),
-            Purpose::Cull => ("pelage cull", &[&buffers.tally, &buffers.batches]),
-            Purpose::Graze => ("pelage graze", &[&buffers.masks]),
-            Purpose::Budget => ("pelage budget", &[&buffers.survey]),
-        };
-        zeroed.iter().for_each(|buffer| encoder.clear_buffer(buffer, 0, None));
-        let mut pass =
-            encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(label), timestamp_writes });
-        for (index, bind_group) in
-            plan.bindings.stages.iter().filter(|&&(index, _)| STAGES[index].purpose == purpose)
+        let Self { shared, buffers, plan, timers } = self;
+        let zeroed = [
+            (Cull, &buffers.tally),
+            (Cull, &buffers.batches),
+            (Graze, &buffers.masks),
+            (Budget, &buffers.survey),
+        ];
+        for (_, buffer) in zeroed.into_iter().filter(|(purpose, _)| purposes.contains(purpose)) {
+            encoder.clear_buffer(buffer, 0, None);
+        }
+        let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
+            label: Some(&format!("pelage {}", timed.map_or("measure coats", Timed::name))),
+            timestamp_writes: timers.zip(timed).map(|(timers, timed)| timers.compute(timed)),
+        });
+        for (index, stage) in STAGES.iter().enumerate().filter(|(_, stage)| purposes.contains(&stage.purpose))
         {
-            pass.set_pipeline(
-                shared.stage(*index, plan.outer.kind == Kind::Plain && !plan.outer.features.riders),
-            );
-            pass.set_bind_group(0, bind_group, &[]);
-            if shared.binds_hooks(*index) {
+            let pipeline = shared.stage(index, plan.outer.kind == Kind::Plain && !plan.outer.features.riders);
+            pass.set_pipeline(pipeline);
+            pass.set_bind_group(0, plan.bindings.stage(&shared.device, index, pipeline), &[]);
+            if stage.purpose == Occlude {
+                pass.set_bind_group(1, depth, &[]);
+            } else if shared.binds_hooks(index) {
                 pass.set_bind_group(1, plan.hook_bindings.as_ref(), &plan.hook_offsets);
             }
-            match STAGES[*index].size {
+            match stage.size {
                 Size::PerCreature => pass.dispatch_workgroups(plan.creatures.div_ceil(gpu::GROUP_SIZE), 1, 1),
                 Size::GroupPerCoat => pass.dispatch_workgroups(plan.coats, 1, 1),
                 Size::Groups(count) => pass.dispatch_workgroups(count, 1, 1),
@@ -105,21 +128,13 @@ impl Frame<'_> {
         }
     }
 
-    /// All that writes depth.
-    pub fn draw_opaque(self, pass: &mut wgpu::RenderPass, output: Output) {
-        self.draw_batches(pass, output);
-        if self.shared.edges == Edges::Opaque {
-            self.draw_outer_shells(pass, output);
-        }
-    }
-
-    pub fn draw_batches(self, pass: &mut wgpu::RenderPass, output: Output) {
+    pub fn draw_batches(self, pass: &mut wgpu::RenderPass, output: Output, lists: Range<u32>) {
         self.bind_hooks(pass, output);
         pass.set_vertex_buffer(0, self.plan.vertices.slice(..));
         pass.set_index_buffer(self.plan.indices.slice(..), wgpu::IndexFormat::Uint32);
         for draws in self.plan.draws.chunk_by(|a, b| a.variant == b.variant) {
             pass.set_pipeline(&self.shared.pipeline(draws[0].variant, output, self.plan.fog));
-            for draw in draws {
+            for draw in draws.iter().flat_map(|&draw| self.plan.in_lists(draw, lists.clone())) {
                 pass.set_bind_group(0, &self.plan.bindings.draw, &[draw.offset]);
                 let arguments = u64::from(draw.offset) + offset_of!(gpu::Batch, index_count) as u64;
                 pass.draw_indexed_indirect(&self.buffers.batches, arguments);

@@ -7,6 +7,7 @@ use std::task::{Context, Poll, Waker};
 use wgpu::util::DeviceExt;
 
 use super::pipelines::{Output, State, Variant};
+use super::pyramid::Pyramid;
 use super::shaders::{Fragment, Sources};
 use super::slots::{DRAW_SLOTS, Slot};
 use super::stages::{Purpose, STAGES};
@@ -31,6 +32,7 @@ pub(super) struct Shared {
     pub pattern: wgpu::TextureView,
     pub sampler: wgpu::Sampler,
     pub draw_layout: wgpu::BindGroupLayout,
+    pub depth_layout: wgpu::BindGroupLayout,
     cull_module: OnceLock<wgpu::ShaderModule>,
     draw_modules: [[OnceLock<wgpu::ShaderModule>; 2]; 3],
     stages: [[OnceLock<wgpu::ComputePipeline>; 2]; STAGES.len()],
@@ -38,7 +40,7 @@ pub(super) struct Shared {
 }
 
 impl Renderer {
-    /// Compiles the shaders. The device needs no optional feature, and no limit above the defaults.
+    /// Checks the target. Pipelines are compiled when a frame first needs them. The device needs no optional feature, and no limit above the defaults.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, target: Target) -> Result<Self> {
         Self::with_hooks(device, queue, target, Hooks::default())
     }
@@ -54,8 +56,12 @@ impl Renderer {
         let edges = target.check(device, gbuffer)?;
         let margin = hooks.deformation_margin;
         ensure!(margin >= 0.0 && margin.is_finite(), "deformation_margin must be 0 or more, not {margin}");
-        let sources =
-            Sources { lighting: hooks.lighting_hook(), gbuffer, deformation: hooks.deformation_hook() };
+        let sources = Sources {
+            lighting: hooks.lighting_hook(),
+            gbuffer,
+            deformation: hooks.deformation_hook(),
+            multisampled: target.samples > 1,
+        };
         if let Some(hook) = &sources.deformation {
             hook.check(&sources.cull())?;
             hook.check(&sources.unlit().draw(Fragment::Color))?;
@@ -83,12 +89,13 @@ impl Renderer {
                 ..Default::default()
             }),
             draw_layout: group_layout(device, &DRAW_SLOTS.map(Slot::for_draw)),
+            depth_layout: group_layout(device, &Pyramid::layout(target)),
             cull_module: OnceLock::new(),
             draw_modules: Default::default(),
             stages: Default::default(),
             states: Mutex::default(),
         };
-        shared.compile_defaults();
+        shared.compile_samples();
         // Natively the answer is ready at once. A browser reports through its own console instead.
         match std::pin::pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {
             Poll::Ready(Some(error)) => {
@@ -100,27 +107,23 @@ impl Renderer {
 }
 
 impl Shared {
-    /// Default settings must not stall a frame, whatever the coats. The rest is compiled if it is used.
-    fn compile_defaults(&self) {
+    /// Just enough to learn now whether the device takes the target and the hooks. The rest waits until it is used.
+    fn compile_samples(&self) {
+        let plain = |state| Variant::new(state, Kind::Plain, Default::default());
         if self.target.is_shadow() {
-            self.pipeline(Variant::new(State::Skin, Kind::Plain, Default::default()), Output::Depth, false);
+            self.pipeline(plain(State::Skin), Output::Depth, false);
         } else {
-            for state in [State::InnerShell, State::DistantShell, State::OuterShells] {
-                for variant in Kind::ALL.map(|kind| Variant::new(state, kind, Default::default())) {
-                    self.pipeline(variant, Output::Picture, false);
-                    self.target.motion.iter().for_each(|_| _ = self.pipeline(variant, Output::Motion, false));
-                }
+            for state in [State::InnerShell, State::OuterShells] {
+                self.pipeline(plain(state), Output::Picture, false);
+                self.target
+                    .motion
+                    .iter()
+                    .for_each(|_| _ = self.pipeline(plain(state), Output::Motion, false));
             }
         }
-        // With hooks, a budget's stages may pass the device's limits, and only now can that be an error.
-        let eager = |&index: &usize| match STAGES[index].purpose {
-            Purpose::Cull => true,
-            Purpose::Measure | Purpose::Graze => !self.target.is_shadow(),
-            Purpose::Budget => self.binds_hooks(index),
-        };
         (0..STAGES.len())
-            .filter(eager)
-            .for_each(|index| _ = [true, false].map(|plain| self.stage(index, plain)));
+            .filter(|&index| self.binds_hooks(index))
+            .for_each(|index| _ = self.stage(index, true));
     }
 
     /// Whether a compute stage runs the deformation hook, and so needs the host's bind group.
@@ -139,7 +142,11 @@ impl Shared {
             let module =
                 self.cull_module.get_or_init(|| module(&self.device, "pelage cull", self.sources.cull()));
             let entries: Vec<_> = STAGES[index].slots.iter().copied().map(Slot::for_compute).collect();
-            let layout = self.pipeline_layout(&group_layout(&self.device, &entries), self.binds_hooks(index));
+            let second = match STAGES[index].purpose {
+                Purpose::Occlude => Some(&self.depth_layout),
+                _ => self.hook_layout.as_ref().filter(|_| self.binds_hooks(index)),
+            };
+            let layout = self.pipeline_layout(&group_layout(&self.device, &entries), second);
             compute_pipeline(&self.device, module, STAGES[index].entry_point, Some(&layout), constants)
         })
     }
@@ -157,9 +164,12 @@ impl Shared {
         })
     }
 
-    pub fn pipeline_layout(&self, own: &wgpu::BindGroupLayout, with_hooks: bool) -> wgpu::PipelineLayout {
-        let groups: Vec<_> =
-            [own].into_iter().chain(self.hook_layout.as_ref().filter(|_| with_hooks)).map(Some).collect();
+    pub fn pipeline_layout(
+        &self,
+        own: &wgpu::BindGroupLayout,
+        second: Option<&wgpu::BindGroupLayout>,
+    ) -> wgpu::PipelineLayout {
+        let groups: Vec<_> = [own].into_iter().chain(second).map(Some).collect();
         let descriptor = wgpu::PipelineLayoutDescriptor {
             label: Some("pelage"),
             bind_group_layouts: &groups,

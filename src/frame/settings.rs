@@ -114,8 +114,10 @@ pub struct Settings {
     /// With [`Edges::Opaque`](crate::Edges::Opaque), moves the shells a little each frame, so that an average
     /// over frames sees many more.
     pub shell_shift: bool,
-    /// Whether to skip creatures that are out of view. It never changes the picture.
+    /// Whether to skip creatures that are out of view or hidden. It never changes the picture.
     pub culling: bool,
+    /// Whether to skip hidden creatures, in a frame that is [given depth](crate::View::prepare_behind).
+    pub occlusion: bool,
     /// The most [error](crate::Level::error) that a mesh level may show, in pixels. A creature that is large on
     /// screen gets down to a third of it, and a small one a fifth more.
     pub mesh_error: f32,
@@ -138,6 +140,7 @@ impl Default for Settings {
             freeze: false,
             shell_shift: true,
             culling: true,
+            occlusion: true,
             mesh_error: 2.2,
             outer_shells: 8,
             samples_per_shell: 9,

@@ -29,6 +29,8 @@ pub(super) struct Sources {
     pub lighting: Option<Hook>,
     pub gbuffer: bool,
     pub deformation: Option<Hook>,
+    /// Whether the host's depth is.
+    pub multisampled: bool,
 }
 
 impl Sources {
@@ -38,8 +40,13 @@ impl Sources {
     }
 
     pub fn cull(&self) -> String {
-        self.with_deformation(join!(
-            "work", "hull", "measure", "cull", "batch", "graze", "emit", "survey", "steer"
+        let stages = join!(
+            "work", "hull", "measure", "cull", "list", "pyramid", "occlude", "batch", "graze", "emit",
+            "survey", "steer"
+        );
+        let (depth, samples) = if self.multisampled { ("multisampled_2d", 4) } else { ("2d", 1) };
+        self.with_deformation(&format!(
+            "alias Depth = texture_depth_{depth};\nconst DEPTH_SAMPLES = {samples};\n{stages}"
         ))
     }
 
@@ -97,6 +104,7 @@ fn constants() -> String {
         ("MESH_STEPS", gpu::MESH_STEPS),
         ("PROBE_SIDE", gpu::PROBE_SIDE),
         ("MAX_HITS", gpu::MAX_HITS),
+        ("TILE", gpu::TILE as usize),
         ("GROUP_SIZE", gpu::GROUP_SIZE as usize),
     ];
     // Untyped, so that they serve as floats too.

@@ -13,14 +13,19 @@ pub(super) struct Stage {
     pub slots: &'static [Slot],
 }
 
-/// Each is a compute pass, which a frame leaves out unless it needs it.
+/// Stages that always run together. `plan.rs` puts these in passes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Purpose {
+    Measure,
     Cull,
+    ListAll,
+    ListEarly,
+    /// They bind the host's depth as a second group.
+    Occlude,
+    ListLate,
+    Batch,
     Graze,
     Budget,
-    /// It runs first, and has no timer.
-    Measure,
 }
 
 pub(super) enum Size {
@@ -36,17 +41,28 @@ const PER_VERTEX: Size = Size::Indirect(offset_of!(gpu::Tally, vertex_dispatch))
 const PER_TRIANGLE: Size = Size::Indirect(offset_of!(gpu::Tally, graze_dispatch));
 const PER_WORD: Size = Size::Indirect(offset_of!(gpu::Tally, emit_dispatch));
 
+const fn on_demand(stage: usize) -> Size {
+    Size::Indirect(offset_of!(gpu::Tally, on_demand) + stage * size_of::<[u32; 3]>())
+}
+
 #[rustfmt::skip]
-pub(super) const STAGES: [Stage; 13] = {
+pub(super) const STAGES: [Stage; 20] = {
     use {Purpose::*, Size::*};
     const fn stage(purpose: Purpose, entry_point: &'static str, size: Size, slots: &'static [Slot]) -> Stage {
         Stage { purpose, entry_point, size, slots }
     }
     [
         stage(Measure, "measure", GroupPerCoat, &[Coats, Pattern, Maps, NewProfiles]),
-        stage(Cull, "cull", PerCreature, &[View, Coats, Creatures, Poses, Models, Levels, Picks, Batches, Tally, Steering]),
-        stage(Cull, "plan", Groups(1), &[View, Levels, Batches, Tally]),
-        stage(Cull, "scatter", PerCreature, &[View, Picks, Batches, Entries, Tally, Near]),
+        stage(Cull, "cull", PerCreature, &[View, Coats, Creatures, Poses, Models, Levels, Picks, Tally, Steering]),
+        stage(ListAll, "list_all", PerCreature, &[View, Picks, Batches]),
+        stage(ListEarly, "list_early", PerCreature, &[View, Picks, Batches]),
+        stage(Occlude, "glance", PerCreature, &[View, Coats, Creatures, Poses, Models, Levels, Picks, Tally]),
+        stage(Occlude, "tile", on_demand(0), &[View]),
+        stage(Occlude, "coarsen", on_demand(1), &[View]),
+        stage(Occlude, "scrutinize", on_demand(2), &[View, Coats, Creatures, Poses, Models, Levels, Picks]),
+        stage(ListLate, "list_late", PerCreature, &[View, Picks, Batches, Tally]),
+        stage(Batch, "plan", Groups(1), &[View, Levels, Batches, Tally]),
+        stage(Batch, "scatter", PerCreature, &[View, Picks, Batches, Entries, Tally, Near]),
         stage(Graze, "rank", PER_NEAR_CREATURE, &[View, Levels, Picks, Entries, Tally, Near]),
         stage(Graze, "graze_vertices", PER_VERTEX, &[View, Coats, Profiles, Maps, Creatures, Poses, Joints, Vertices, Near, Needs]),
         stage(Graze, "graze_triangles", PER_TRIANGLE, &[Indices, Near, Needs, Masks]),

@@ -80,6 +80,22 @@ impl Target {
         self.colors().is_empty()
     }
 
+    /// The most that storing a depth can move it, beyond a share of its closeness.
+    pub(super) fn depth_step(&self) -> f32 {
+        match self.depth {
+            TextureFormat::Depth16Unorm => 2.0 / 65_535.0,
+            TextureFormat::Depth32Float | TextureFormat::Depth32FloatStencil8 if self.reversed_depth => 0.0,
+            _ => 8.0 * f32::EPSILON,
+        }
+    }
+
+    /// Such a bias could bring a creature out from behind anything.
+    pub(super) fn is_biased_to_eye(&self) -> bool {
+        let wgpu::DepthBiasState { constant, slope_scale, .. } = self.depth_bias;
+        let towards = if self.reversed_depth { 1.0 } else { -1.0 };
+        towards * constant as f32 > 0.0 || towards * slope_scale > 0.0
+    }
+
     /// Settles the edges, or says why the target cannot be drawn to.
     pub(super) fn check(&self, device: &wgpu::Device, gbuffer: bool) -> Result<Edges> {
         ensure!(self.depth.has_depth_aspect(), "{:?} is not a depth format", self.depth);

@@ -63,7 +63,7 @@ fn rust_and_wgsl_lay_out_every_shared_struct_alike() {
         source palette_edit parameters_edit weights_edit weight_rows swell);
     check!(crowd::JointBox: center half_size);
     check!(crowd::Model: first_level level_count longest_fur areas);
-    check!(crowd::Level: first_index index_count front_count first_vertex vertex_count error);
+    check!(crowd::Level: first_index index_count front_count first_vertex vertex_count error overhang);
     check!(crowd::Coat: root_color density tip_color clump_strands layers period kind pattern stamp thinning
         length thickness spread uneven comb clumping curl curl_turns guard_hairs undercoat root_shade tip_shade shade_exponent
         bleach variation shine roughness rim self_shadow half_lambert droop sway gusts lag);
@@ -71,11 +71,11 @@ fn rust_and_wgsl_lay_out_every_shared_struct_alike() {
         rider_count);
     check!(gpu::Entry: creature shells detail level);
     check!(gpu::Profile: thickness apex near_side stamp);
-    check!(gpu::Pick: batch slot shells depth priority level);
+    check!(gpu::Pick: batch slot shells depth priority level sight);
     check!(gpu::Batch: first_entry index_count instance_count first_index base_vertex first_instance creatures);
     check!(gpu::NearList: count chunks unsorted far_to_near);
-    check!(gpu::Tally: outer_draw vertex_dispatch graze_dispatch emit_dispatch visible culled near creatures_without_room
-        triangles_without_room least_priority mesh_triangles demands shell_counts);
+    check!(gpu::Tally: outer_draw vertex_dispatch graze_dispatch emit_dispatch on_demand
+        first_open_batch culled near creatures_without_room triangles_without_room least_priority mesh_triangles demands shell_counts);
     check!(gpu::Steering: mesh_cut shell_cut fragments);
     check!(gpu::Survey: triangles hit_count probes hits);
     check!(gpu::Sums: shaded kept samples covered peak);
@@ -88,7 +88,8 @@ fn rust_and_wgsl_lay_out_every_shared_struct_alike() {
     let view = rust_layout!(blank.clone(), gpu::View::bytes, clip_from_world planes eye focal_length forward
         perspective to_sun kinds sun mirrored sky culling ground method wind wind_phases creature_count batch_count
         most_shells samples mesh_error triangle_room size quality fragment_budget triangle_budget deform_margin jitter fog
-        fog_density previous_clip_from_world previous_wind previous_wind_phases edit shell_shift dither_shift);
+        fog_density previous_clip_from_world previous_wind previous_wind_phases edit shell_shift dither_shift
+        far_depth corner depth_step);
     assert_eq!(view.0 as u64, gpu::View::SHADER_SIZE.get());
     assert_eq!(view, wgsl_layout(&module, "View").unwrap());
 
@@ -101,6 +102,7 @@ fn every_shader_translates_for_vulkan_metal_and_direct3d() {
     let draw = |fragment| Sources::default().draw(fragment);
     for source in [
         Sources::default().cull(),
+        Sources { multisampled: true, ..Sources::default() }.cull(),
         draw(Fragment::Color),
         draw(Fragment::Masked),
         crate::crowd::import_shader(),

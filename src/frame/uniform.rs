@@ -94,6 +94,8 @@ pub(super) fn uniform(
         triangle_room: if method == Method::Adaptive { outer_triangles } else { 0 },
         fog,
         fog_density: fog_distance.recip().min(f32::MAX),
+        far_depth: if target.reversed_depth { 0.0 } else { 1.0 },
+        depth_step: target.depth_step(),
         ..Default::default()
     })
 }

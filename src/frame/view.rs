@@ -1,6 +1,8 @@
 //! What a host calls each frame, for one camera.
 
-use glam::Vec2;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use glam::{UVec2, Vec2};
 
 use super::buffers::Buffers;
 use super::counters::PendingCounters;
@@ -9,14 +11,15 @@ use super::history::History;
 use super::pipelines::{Output, State, Variant};
 use super::plan::{Frame, Plan};
 use super::profile::Profiler;
-use super::stages::Purpose;
+use super::pyramid::check_depth;
+use super::stages::Purpose::{Batch, ListAll, ListEarly};
 use super::uniform::uniform;
 use super::{Camera, DebugView, Edges, Environment, Measure, Method, Pass, Renderer, Report, Settings, gpu};
 use crate::coat::Kind;
 use crate::crowd::Features;
 use crate::error::{ensure, within_limit};
 use crate::plumbing::largest_binding;
-use crate::{Crowd, Result};
+use crate::{Crowd, Error, Result};
 
 /// Draws a [`Crowd`] for one camera. Keep it from frame to frame, and use one for each camera in a submit.
 ///
@@ -35,14 +38,36 @@ pub struct View {
     pub hook_offsets: Vec<u32>,
     /// Shifts the picture right and down by this many pixels. Motion vectors and detail leave it out.
     pub jitter: Vec2,
+    /// The viewport's top left pixel, in a depth texture that hides creatures.
+    pub corner: UVec2,
     renderer: Renderer,
     history: History,
     buffers: Buffers,
     profiler: Profiler,
     plan: Option<Plan>,
+    /// Until the frame is fully prepared.
+    half_done: Option<HalfDone>,
+    /// Whether `draw_prepass` and `draw_opaque` have drawn the early list, and so must now leave it out.
+    drew_early: [AtomicBool; 2],
     /// As of the last `prepare`.
     debug_view: Option<DebugView>,
     culled_for: Option<Camera>,
+}
+
+#[derive(Clone, Copy)]
+struct HalfDone {
+    occludes: bool,
+    /// The depth will not be that of the camera that is culled for.
+    frozen: bool,
+    corner: UVec2,
+}
+
+/// When a frame is given the host's depth.
+#[derive(Clone, Copy, PartialEq)]
+enum Depth {
+    Never,
+    AtOnce,
+    AfterEarlyDraws,
 }
 
 impl View {
@@ -55,11 +80,14 @@ impl View {
             hook_bindings: None,
             hook_offsets: Vec::new(),
             jitter: Vec2::ZERO,
+            corner: UVec2::ZERO,
             history: History::default(),
             renderer: renderer.clone(),
             buffers: Buffers::new(&renderer.0.device),
             profiler: Profiler::default(),
             plan: None,
+            half_done: None,
+            drew_early: Default::default(),
             debug_view: None,
             culled_for: None,
         }
@@ -71,6 +99,71 @@ impl View {
         encoder: &mut wgpu::CommandEncoder,
         crowd: &mut Crowd,
         camera: &Camera,
+    ) -> Result<()> {
+        self.begin(encoder, crowd, camera, Depth::Never)?;
+        self.finish(encoder);
+        Ok(())
+    }
+
+    /// Like `prepare`, and leaves out the creatures that `depth` hides.
+    ///
+    /// It is this frame's depth attachment, in which you have drawn terrain and buildings with this camera.
+    pub fn prepare_behind(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        crowd: &mut Crowd,
+        camera: &Camera,
+        depth: &wgpu::Texture,
+    ) -> Result<()> {
+        check_depth(depth, self.renderer.0.target, self.corner, camera.size)?;
+        self.begin(encoder, crowd, camera, Depth::AtOnce)?;
+        self.prepare_late(encoder, depth)
+    }
+
+    /// The first half of `prepare`, for creatures to hide each other too. It lists those that were seen in the
+    /// last frame. Draw them, and then call [`prepare_late`](Self::prepare_late), or the rest will be missing.
+    pub fn prepare_early(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        crowd: &mut Crowd,
+        camera: &Camera,
+    ) -> Result<()> {
+        self.begin(encoder, crowd, camera, Depth::AfterEarlyDraws)
+    }
+
+    /// The second half. It lists the rest, but for those that `depth` hides. After it, `draw_opaque` and
+    /// `draw_prepass` each leave out what they drew before it.
+    pub fn prepare_late(&mut self, encoder: &mut wgpu::CommandEncoder, depth: &wgpu::Texture) -> Result<()> {
+        let (Some(plan), Some(HalfDone { occludes, frozen, corner })) = (&mut self.plan, self.half_done)
+        else {
+            return Err(Error::Invalid("prepare_late must follow prepare_early".into()));
+        };
+        let shared = &*self.renderer.0;
+        check_depth(depth, shared.target, corner, plan.size)?;
+        if occludes {
+            plan.lists.end = 2;
+            let depth = (!frozen).then(|| self.buffers.pyramid.bind(shared, depth, plan.size));
+            self.frame().iter().for_each(|frame| frame.occlude(encoder, depth.as_ref()));
+        }
+        self.finish(encoder);
+        Ok(())
+    }
+
+    fn finish(&mut self, encoder: &mut wgpu::CommandEncoder) {
+        self.half_done = None;
+        self.frame().iter().for_each(|frame| frame.graze(encoder));
+        if let (Some(plan), Some(DebugView::Overdraw)) = (&self.plan, self.debug_view) {
+            let frame = Frame { shared: &self.renderer.0, buffers: &self.buffers, plan, timers: None };
+            self.profiler.count_for_heat_map(encoder, frame);
+        }
+    }
+
+    fn begin(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        crowd: &mut Crowd,
+        camera: &Camera,
+        depth: Depth,
     ) -> Result<()> {
         puffin::profile_scope!("pelage prepare", &self.name);
         let (shared, settings) = (&*self.renderer.0, self.effective_settings());
@@ -94,20 +187,21 @@ impl View {
             view.shell_shift = if self.settings.shell_shift { shells } else { 0.0 };
             (drawn.shell_shift, drawn.dither_shift) = (view.shell_shift, dither);
         }
-        self.buffers.reserve(&shared.device, &view, entries_each);
+        let occludes = depth != Depth::Never
+            && settings.culling
+            && settings.occlusion
+            && !method.uses_plain_shells()
+            && !shared.target.is_biased_to_eye();
+        let (lists, listing): (_, &[_]) = match (occludes, depth) {
+            (false, _) => (0..1, &[ListAll, Batch]),
+            (true, Depth::AtOnce) => (1..1, &[]),
+            (true, _) => (0..1, &[ListEarly, Batch]),
+        };
+        self.buffers.reserve(&shared.device, &view, entries_each, 1 + u32::from(occludes));
         shared.queue.write_buffer(&self.buffers.cull_uniform, 0, &view.bytes());
         shared.queue.write_buffer(&self.buffers.draw_uniform, 0, &drawn.bytes());
 
-        let has_outer_shells = method == Method::Adaptive && view.most_shells > 0;
-        let has_budget = view.fragment_budget > 0.0 || view.triangle_budget > 0.0;
         let kind = Kind::ALL[view.kinds as usize - 1];
-        let needs = [
-            (Purpose::Measure, method == Method::Adaptive && kind > Kind::Plain),
-            (Purpose::Cull, true),
-            (Purpose::Graze, has_outer_shells || has_budget),
-            (Purpose::Budget, has_budget),
-        ];
-        let purposes = needs.into_iter().filter_map(|(purpose, needed)| needed.then_some(purpose)).collect();
         let draws = draws(crowd, method, &view);
         let features =
             draws.iter().fold(Default::default(), |all: Features, draw| all | draw.variant.features);
@@ -117,9 +211,13 @@ impl View {
             coats: crowd.arrays.coats.len() as u32,
             outer: Variant::new(State::OuterShells, kind, features),
             draws,
-            has_outer_shells,
+            lists,
+            list_bytes: view.batch_count * size_of::<gpu::Batch>() as u32,
+            measures_coats: method == Method::Adaptive && kind > Kind::Plain,
+            has_budget: view.fragment_budget > 0.0 || view.triangle_budget > 0.0,
+            has_outer_shells: method == Method::Adaptive && view.most_shells > 0,
             fog: view.fog_density > 0.0,
-            bindings: self.buffers.bind(shared, &crowd.arrays, purposes),
+            bindings: self.buffers.bind(shared, &crowd.arrays),
             hook_bindings: self.hook_bindings.clone(),
             hook_offsets: self.hook_offsets.clone(),
             vertices: crowd.arrays.vertices.buffer.clone(),
@@ -127,13 +225,10 @@ impl View {
             crowd_bytes: crowd.gpu_bytes(),
         };
         (self.culled_for, self.debug_view) = (Some(culled_for), settings.debug_view);
-
-        let frame = Frame { shared, buffers: &self.buffers, plan: self.plan.insert(plan) };
+        (self.plan, self.drew_early) = (Some(plan), Default::default());
+        self.half_done = Some(HalfDone { occludes, frozen: culled_for != *camera, corner: self.corner });
         self.profiler.begin_frame();
-        frame.cull(encoder, self.profiler.timers());
-        if heat_map {
-            self.profiler.count_for_heat_map(encoder, frame);
-        }
+        self.frame().iter().for_each(|frame| frame.cull(encoder, listing));
         Ok(())
     }
 
@@ -143,6 +238,7 @@ impl View {
         let mut view = uniform(shared.target, camera, &self.environment, &settings)?;
         ensure!(self.jitter.is_finite(), "jitter must be finite, not {}", self.jitter);
         view.jitter = self.jitter * Vec2::new(2.0, -2.0) / view.size;
+        view.corner = self.corner;
         view.deform_margin = shared.deform_margin;
         view.creature_count = crowd.creature_count() as u32;
         view.kinds = if settings.method == Method::Bare { 1 } else { crowd.richest_kind() as u32 + 1 };
@@ -171,7 +267,26 @@ impl View {
     }
 
     fn frame(&self) -> Option<Frame<'_>> {
-        Some(Frame { shared: &self.renderer.0, buffers: &self.buffers, plan: self.plan.as_ref()? })
+        let (shared, timers) = (&self.renderer.0, self.profiler.timers());
+        Some(Frame { shared, buffers: &self.buffers, plan: self.plan.as_ref()?, timers })
+    }
+
+    /// All that writes depth, but for what this kind of pass has drawn already.
+    fn draw_solid(&self, pass: &mut wgpu::RenderPass, output: Output, drew_early: &AtomicBool) {
+        let Some(frame) = self.frame() else { return };
+        let lists = frame.plan.lists.clone();
+        if self.half_done.is_some() {
+            drew_early.store(true, Ordering::Relaxed);
+            return frame.draw_batches(pass, output, lists);
+        }
+        frame.draw_batches(
+            pass,
+            output,
+            lists.start.max(drew_early.load(Ordering::Relaxed).into())..lists.end,
+        );
+        if frame.shared.edges == Edges::Opaque {
+            frame.draw_outer_shells(pass, output);
+        }
     }
 
     fn output_of(&self, debug_view: Option<DebugView>) -> Output {
@@ -185,9 +300,8 @@ impl View {
     /// A motion vector is the way from a point's last place to this one, in texture coordinates of the viewport.
     pub fn draw_prepass(&self, pass: &mut wgpu::RenderPass) {
         puffin::profile_scope!("pelage draw prepass");
-        if let Some(frame) = self.frame() {
-            frame.draw_opaque(pass, frame.shared.target.motion.map_or(Output::Depth, |_| Output::Motion));
-        }
+        let output = self.renderer.0.target.motion.map_or(Output::Depth, |_| Output::Motion);
+        self.draw_solid(pass, output, &self.drew_early[0]);
     }
 
     /// Draws bodies and the solid part of the coat, with depth. Before any `prepare`, it draws nothing.
@@ -195,9 +309,7 @@ impl View {
     /// Like `draw_blended`, it changes the pass's pipeline, bind groups 0 and 1, vertex buffer 0 and index buffer.
     pub fn draw_opaque(&self, pass: &mut wgpu::RenderPass) {
         puffin::profile_scope!("pelage draw opaque");
-        if let Some(frame) = self.frame() {
-            frame.draw_opaque(pass, self.output_of(self.debug_view));
-        }
+        self.draw_solid(pass, self.output_of(self.debug_view), &self.drew_early[1]);
     }
 
     /// Blends the soft outlines, testing depth but not writing it. Call it after all that is opaque, sky included.
@@ -226,7 +338,7 @@ impl View {
         if let Some(plan) = &self.plan {
             self.profiler.measure(
                 encoder,
-                Frame { shared: &self.renderer.0, buffers: &self.buffers, plan },
+                Frame { shared: &self.renderer.0, buffers: &self.buffers, plan, timers: None },
                 measure,
             );
         }

@@ -3,12 +3,22 @@
 use glam::Vec3;
 use meshopt::{SimplifyOptions, SimplifyVertex};
 
+use super::likeness::Likeness;
 use super::surface::area_vector;
+use super::trunk::trunk;
 use super::{Bounds, Vertex};
 
 /// Each level aims for this share of the triangles of the one before.
 const SHRINK: f32 = 0.55;
-const FEWEST_TRIANGLES: usize = 24;
+const FEWEST_TRIANGLES: usize = 8;
+/// A level with fewer triangles is mended to look like the last that had more.
+const FAR_TRIANGLES: usize = 200;
+/// Below this, limbs would be too thin to see.
+const FEWEST_WITH_LIMBS: usize = 14;
+/// The share of a level's error that is left once its limbs are back.
+const MENDED: f32 = 0.8;
+/// A last level with an error over this share of the size has nothing of the shape left to keep.
+const SHAPELESS: f32 = 0.2;
 
 /// Fur shorter than this share of the coat's length is not drawn.
 const BALD: f32 = 0.02;
@@ -46,6 +56,15 @@ impl Level {
         self.indices.as_chunks().0.iter().map(area).sum::<Vec3>() / 2.0
     }
 
+    /// The farthest that a vertex stands outside the box of a joint that moves it.
+    pub(crate) fn overhang(&self, joints: &[Bounds]) -> f32 {
+        let outside = |point: Vec3, Bounds { min, max }| point.distance(point.clamp(min, max));
+        let own = |vertex: &Vertex| {
+            vertex.joints().map(|(joint, _)| outside(vertex.position, joints[joint])).fold(0.0, f32::max)
+        };
+        self.vertices.iter().map(own).fold(0.0, f32::max)
+    }
+
     /// Keeps only the vertices in use, in the order that the GPU fetches them. Sheets get a back.
     fn new(vertices: &[Vertex], indices: &[u32], sheets: &[bool], error: f32) -> Self {
         let fronts = meshopt::optimize_vertex_cache(indices, vertices.len());
@@ -71,8 +90,11 @@ pub(super) fn levels(vertices: &[Vertex], indices: &[u32], sheets: &[bool], join
     let mut indices = without_duplicates(indices, &positions, &attributes, vertices);
     let mut levels = vec![Level::new(vertices, &indices, sheets, 0.0)];
     let mut error = 0.0_f32;
-    while indices.len() / 3 >= 2 * FEWEST_TRIANGLES {
+    let mut likeness = None;
+    while indices.len() / 3 >= FEWEST_WITH_LIMBS {
         let (before, mut step) = (indices.len(), 0.0);
+        let wanted = (before as f32 * SHRINK) as usize;
+        let wanted = if wanted < 3 * FEWEST_WITH_LIMBS { 3 * FEWEST_TRIANGLES } else { wanted };
         // This moves the vertices that remain to fit the surface, so that legs do not grow thin.
         let after = meshopt::simplify_with_update(
             &mut indices,
@@ -81,7 +103,7 @@ pub(super) fn levels(vertices: &[Vertex], indices: &[u32], sheets: &[bool], join
             &WEIGHTS,
             size_of::<Attributes>(),
             Some(&cares),
-            (before as f32 * SHRINK) as usize,
+            wanted,
             1.0,
             SimplifyOptions::Permissive,
             Some(&mut step),
@@ -93,7 +115,19 @@ pub(super) fn levels(vertices: &[Vertex], indices: &[u32], sheets: &[bool], join
         error = error.hypot(step * size);
         let fitted: Vec<_> =
             (0..vertices.len()).map(|i| fitted(&vertices[i], positions[i], attributes[i])).collect();
-        levels.push(Level::new(&fitted, &indices, sheets, error));
+        let mut level = Level::new(&fitted, &indices, sheets, error);
+        if after / 3 < FAR_TRIANGLES {
+            let likeness = likeness.get_or_insert_with(|| Likeness::of(&levels[levels.len() - 1]));
+            if after / 3 >= FEWEST_WITH_LIMBS {
+                likeness.restore_limbs(&mut level);
+                level.error *= MENDED;
+            } else if error > SHAPELESS * size {
+                level = trunk(&likeness.original, error).unwrap_or(level);
+            }
+            likeness.impose_on(&mut level);
+        }
+        level.error = level.error.max(levels[levels.len() - 1].error);
+        levels.push(level);
     }
     levels
 }

@@ -4,12 +4,15 @@ mod bounds;
 mod clip;
 mod gltf;
 mod groom;
+mod likeness;
+mod limbs;
 mod lod;
 mod material;
 mod mesh;
 mod morph;
 mod skeleton;
 mod surface;
+mod trunk;
 
 use glam::{Affine3A, Vec3};
 
@@ -117,7 +120,7 @@ impl Model {
         Ok(Bounds::around(self.levels[0].vertices.iter().map(|vertex| vertex.skinned(palette))))
     }
 
-    /// Of every level, since coarse ones move theirs a little.
+    /// Of every level.
     pub(crate) fn vertices(&self) -> impl Iterator<Item = &Vertex> {
         self.levels.iter().flat_map(|level| &level.vertices)
     }
@@ -131,7 +134,7 @@ impl Model {
     }
 
     pub(crate) fn joint_bounds(&self) -> Vec<Bounds> {
-        joint_bounds(self.vertices())
+        joint_bounds(&self.levels[0].vertices)
     }
 }
 
@@ -144,7 +147,7 @@ fn standing(bounds: Bounds, height: f32) -> Result<Affine3A> {
 }
 
 /// For each joint up to the last in use, the box around the vertices that it moves.
-fn joint_bounds<'a>(vertices: impl IntoIterator<Item = &'a Vertex>) -> Vec<Bounds> {
+fn joint_bounds(vertices: &[Vertex]) -> Vec<Bounds> {
     let mut boxes = Vec::new();
     for vertex in vertices {
         for (joint, _) in vertex.joints() {

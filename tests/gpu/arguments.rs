@@ -29,8 +29,12 @@ fn verdict(model: &Model, transform: Affine3A, camera: &Camera, slack: f32) -> O
     let margin = COAT.length * scale * (1.0 + COAT.droop);
 
     let [x, y, z, w] = [0, 1, 2, 3].map(|row| (camera.clip_from_view * camera.view_from_world).row(row));
-    let outside =
-        |plane: Vec4| corners.iter().all(|&corner| plane.dot(corner) < -margin * plane.truncate().length());
+    // A coarse level may stand out of the box by a few pixels.
+    let overhang = f32::from(slack > 1.0) * 4.0 * w.dot(corners[0]).abs()
+        / (camera.clip_from_view.y_axis.y * camera.size.y as f32 / 2.0);
+    let outside = |plane: Vec4| {
+        corners.iter().all(|&corner| plane.dot(corner) < -(margin + overhang) * plane.truncate().length())
+    };
     if [w + x, w - x, w + y, w - y, z, w - z].into_iter().any(outside) {
         return None;
     }

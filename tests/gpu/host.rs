@@ -30,6 +30,7 @@ pub fn to_floats(picture: &RgbImage) -> Floats {
 
 pub struct Host {
     target: Target,
+    pub renderer: Renderer,
     /// The part of the attachments to draw in, if not all.
     pub viewport: Option<(UVec2, UVec2)>,
 }
@@ -38,9 +39,10 @@ impl Host {
     /// Gives `rig` a view for `target`.
     pub fn new(rig: &mut Rig, target: Target, hooks: Hooks) -> Self {
         let environment = rig.view.environment;
-        rig.view = View::new(&Renderer::with_hooks(&GPU.device, &GPU.queue, target, hooks).unwrap());
+        let renderer = Renderer::with_hooks(&GPU.device, &GPU.queue, target, hooks).unwrap();
+        rig.view = View::new(&renderer);
         rig.view.environment = environment;
-        Self { target, viewport: None }
+        Self { target, renderer, viewport: None }
     }
 
     /// Each colour attachment after a whole frame.

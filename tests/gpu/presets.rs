@@ -50,7 +50,7 @@ fn every_preset_keeps_its_tone_and_bulk_into_the_distance_without_a_step() {
         // Under 50 pixels, the coarse mesh's normals count for as much as the coat.
         let drift =
             |tones: &[f32]| tones.iter().map(|tone| (tone / tones[0] - 1.0).abs()).fold(0.0, f32::max);
-        assert!(drift(&tones[..10]) < 0.12 && drift(&tones) < 0.25, "{name} drifts: {tones:?}");
+        assert!(drift(&tones[..10]) < 0.12 && drift(&tones) < 0.21, "{name} drifts: {tones:?}");
         assert!(tones.windows(2).all(|pair| drift(pair) < 0.11), "{name} steps: {tones:?}");
         for (&width, cover) in widths.iter().zip(&covers) {
             let wanted = covers[0].sqrt() * width as f32 / 400.0;

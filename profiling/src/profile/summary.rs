@@ -100,10 +100,14 @@ impl Summary {
         let settings = stage.view.settings;
         let adaptive = settings.method == pelage::Method::Adaptive;
         let steered = adaptive && settings.budget != Budget::default();
+        let occludes =
+            settings.culling && settings.occlusion && (adaptive || settings.method == pelage::Method::Bare);
         let stages = [
-            ("cull", true),
-            ("graze", adaptive),
             ("budget", steered),
+            ("cull", true),
+            ("occlusion", occludes),
+            ("graze", adaptive),
+            ("early", settings.occlusion),
             ("opaque", true),
             ("blended", adaptive),
         ];
@@ -126,7 +130,14 @@ impl Summary {
                 .collect(),
             creatures: stage.creatures,
             visible: stage.visible(counters),
-            culled: [("behind", culled.behind), ("beyond", culled.beyond), ("beside", culled.beside)].into(),
+            culled: [
+                ("behind", culled.behind),
+                ("beyond", culled.beyond),
+                ("beside", culled.beside),
+                ("tiny", culled.tiny),
+                ("hidden", culled.hidden),
+            ]
+            .into(),
             creatures_by_level: counters.levels.clone(),
             creatures_by_outer_shells: counters.shells.clone(),
             triangles: counters.triangles,

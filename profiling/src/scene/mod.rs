@@ -3,6 +3,7 @@
 mod coat;
 mod coat_table;
 mod values;
+mod wall;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -16,6 +17,7 @@ use serde::de::DeserializeOwned;
 pub use coat::{CoatChoice, CoatTable};
 pub(crate) use coat_table::MAPS;
 use values::{clip, color, count, field_of_view, finite, light, places, point, positive, share};
+pub use wall::Wall;
 
 /// A scene file's contents.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -28,6 +30,9 @@ pub struct Scene {
     /// The creatures.
     #[serde(rename = "herd", deserialize_with = "values::herds")]
     pub herds: Vec<Herd>,
+    /// What they stand behind.
+    #[serde(rename = "wall")]
+    pub walls: Vec<Wall>,
     /// What its paths are relative to.
     #[serde(skip)]
     pub folder: PathBuf,
@@ -209,23 +214,26 @@ impl Herd {
         LoadOptions { bald, furry, outside_files, ..LoadOptions::default() }
     }
 
-    /// Each creature's transform.
-    pub fn transforms(&self) -> Result<Vec<Affine3A>> {
+    /// Each creature's x, y, z and yaw, before the offset.
+    pub fn places(&self) -> Result<Vec<Vec4>> {
         let scattered = self.count.is_some() || self.spacing.is_some();
         ensure!(self.at.is_none() || !scattered, "give either `at`, or `count` and `spacing`, but not both");
+        Ok(self.at.clone().unwrap_or_else(|| scatter(self.count.unwrap_or(1), self.spacing.unwrap_or(2.0))))
+    }
+
+    /// Each creature's transform.
+    pub fn transforms(&self) -> Result<Vec<Affine3A>> {
         ensure!(
             self.clip.is_none() || self.routine.is_empty(),
             "give either `clip` or `routine`, but not both"
         );
-        let places =
-            self.at.clone().unwrap_or_else(|| scatter(self.count.unwrap_or(1), self.spacing.unwrap_or(2.0)));
         let transform = |at: Vec4| {
             Affine3A::from_rotation_translation(
                 Quat::from_rotation_y(at.w.to_radians()),
                 at.truncate() + self.offset.unwrap_or_default(),
             )
         };
-        Ok(places.into_iter().map(transform).collect())
+        Ok(self.places()?.into_iter().map(transform).collect())
     }
 }
 

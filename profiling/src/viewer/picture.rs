@@ -28,6 +28,8 @@ pub struct Picture {
     /// The latest times.
     pub times: GpuTimes,
     frames: u32,
+    /// Known before the frame is drawn, and so without those that occlusion lists late.
+    culled_triangles: u64,
     /// Of the last frame that was culled.
     method: Method,
     culled: Option<(PendingCounters, UVec2)>,
@@ -46,6 +48,7 @@ impl Picture {
             overdraw: None,
             times: GpuTimes::default(),
             frames: 0,
+            culled_triangles: 0,
             method: Method::default(),
             culled: None,
             canvas: None,
@@ -59,7 +62,7 @@ impl Picture {
 
     /// Whether the last frame was left undrawn.
     pub fn is_too_heavy(&self) -> bool {
-        self.counters.triangles > self.limit
+        self.culled_triangles > self.limit
     }
 
     /// Whether a frame has been culled, and waits to be drawn.
@@ -94,10 +97,12 @@ impl Picture {
         gpu.device.poll(wgpu::PollType::Poll)?;
         let back = self.culled.as_ref().and_then(|(pending, size)| Some((pending.get()?, *size)));
         let Some((counters, size)) = back else { return Ok(false) };
-        (self.counters, self.culled) = (counters, None);
-        if !self.is_too_heavy() {
+        (self.culled_triangles, self.culled) = (counters.triangles, None);
+        if self.is_too_heavy() {
+            self.counters = counters;
+        } else {
             let mut encoder = gpu.encoder();
-            self.resized(gpu, size)?.draw(&mut encoder, &stage.view, stage.scene.stage.background);
+            stage.draw(&mut encoder, self.resized(gpu, size)?)?;
             self.measure(&mut encoder, stage);
             gpu.queue.submit([encoder.finish()]);
         }
@@ -106,7 +111,7 @@ impl Picture {
 
     fn measure(&mut self, encoder: &mut wgpu::CommandEncoder, stage: &mut Stage) {
         if let Some(report) = stage.view.report() {
-            self.times = report.times.clone();
+            (self.counters, self.times) = (report.counters.clone(), report.times.clone());
             self.overdraw = report.overdraw.clone().or(self.overdraw.take()).filter(|_| self.counting);
         }
         let count = self.counting && self.frames.is_multiple_of(COUNTING_PERIOD);

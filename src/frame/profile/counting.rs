@@ -65,11 +65,11 @@ impl Counting {
             }),
             ..Default::default()
         });
-        frame.draw_batches(&mut pass, Output::Counts);
+        frame.draw_batches(&mut pass, Output::Counts, frame.plan.lists.clone());
         frame.draw_outer_shells(&mut pass, Output::Counts);
         // A discarded fragment cannot count itself, nor could it be kept without writing depth.
         if frame.plan.draws.iter().any(|draw| draw.variant.state == State::PlainShells) {
-            frame.draw_batches(&mut pass, Output::Discards);
+            frame.draw_batches(&mut pass, Output::Discards, frame.plan.lists.clone());
         }
     }
 

@@ -11,8 +11,8 @@ use counting::Counting;
 use overdraw::PendingOverdraw;
 pub use overdraw::{Fragments, Overdraw};
 use timers::PendingTimes;
-pub(super) use timers::Timers;
 pub use timers::{GpuTimes, Pass};
+pub(super) use timers::{Timed, Timers};
 
 use super::plan::Frame;
 use super::{Counters, PendingCounters};
@@ -101,7 +101,7 @@ impl Profiler {
         let pending = Pending {
             frame: self.frame,
             counters: PendingCounters::record(&shared.device, encoder, frame.buffers, Some(frame.plan)),
-            times: self.timers.as_ref().map(|timers| timers.read(encoder, shared)),
+            times: self.timers.as_ref().map(|timers| timers.read(encoder, frame)),
             overdraw: (measure == Measure::Overdraw)
                 .then(|| self.counting(frame).count_each_model(encoder, frame)),
         };

@@ -8,6 +8,7 @@ use std::ops::Range;
 use puffin::{GlobalProfiler, NanoSecond, ScopeDetails, Stream, StreamInfo, ThreadInfo};
 
 use super::{Fragments, Report};
+use crate::Culled;
 
 pub(super) fn publish(name: &str, report: &Report, start: NanoSecond, frames_late: u64) {
     let place = |since: std::time::Duration| start + since.as_nanos() as NanoSecond;
@@ -33,11 +34,14 @@ pub(super) fn publish(name: &str, report: &Report, start: NanoSecond, frames_lat
 
 fn figures(report: &Report) -> Vec<(&'static str, String)> {
     let counters = &report.counters;
-    let (culled, overflow) =
-        (counters.culled, (counters.creatures_without_room, counters.triangles_without_room));
+    let Culled { behind, beyond, beside, tiny, hidden } = counters.culled;
+    let overflow = (counters.creatures_without_room, counters.triangles_without_room);
     let mut figures = vec![
         ("visible", counters.visible.to_string()),
-        ("culled", format!("{} behind, {} beyond, {} beside", culled.behind, culled.beyond, culled.beside)),
+        (
+            "culled",
+            format!("{behind} behind, {beyond} beyond, {beside} beside, {tiny} tiny, {hidden} hidden"),
+        ),
         ("creatures by level", format!("{:?}", counters.levels)),
         ("creatures by outer shells", histogram(&counters.shells)),
         ("triangles", counters.triangles.to_string()),

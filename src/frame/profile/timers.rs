@@ -5,23 +5,38 @@ use std::time::Duration;
 
 use wgpu::BufferUsages;
 
+use crate::frame::plan::Frame;
 use crate::frame::readback::Readback;
-use crate::frame::renderer::Shared;
-use crate::frame::stages::Purpose;
 use crate::plumbing::new_buffer;
 
-/// The compute passes in the order of `Purpose`, then the host's in the order of `Pass`.
-const STAGES: [&str; 6] = ["cull", "graze", "budget", "opaque", "blended", "draw"];
-const COMPUTE_STAGES: usize = 3;
+/// The compute passes in the order of `Timed`, then the host's in the order of `Pass`.
+const STAGES: [&str; 8] = ["budget", "cull", "occlusion", "graze", "early", "opaque", "blended", "draw"];
+const COMPUTE_STAGES: usize = 4;
+
+#[derive(Clone, Copy)]
+pub(in crate::frame) enum Timed {
+    Budget,
+    Cull,
+    Occlusion,
+    Graze,
+}
+
+impl Timed {
+    pub fn name(self) -> &'static str {
+        STAGES[self as usize]
+    }
+}
 
 /// What one of the host's passes draws.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pass {
+    /// What [`View::prepare_early`](crate::View::prepare_early) listed.
+    Early,
     /// [`View::draw_opaque`](crate::View::draw_opaque).
     Opaque,
     /// [`View::draw_blended`](crate::View::draw_blended).
     Blended,
-    /// Both.
+    /// The last two together.
     Both,
 }
 
@@ -32,8 +47,9 @@ pub struct GpuTimes {
 }
 
 impl GpuTimes {
-    /// The stages that were timed, each with its start and end since the frame's start. They are `cull`,
-    /// `graze`, `budget`, and the host's passes: `opaque` and `blended`, or `draw` for [`Pass::Both`].
+    /// The stages that were timed, each with its start and end since the frame's start. They are `budget`,
+    /// `cull`, `occlusion`, `graze`, and the host's passes: `early`, and `opaque` and `blended` or, for
+    /// [`Pass::Both`], `draw`.
     ///
     /// A stage that did not run, or whose timer is missing or reads zero, is left out.
     pub fn stages(&self) -> impl Iterator<Item = (&'static str, Range<Duration>)> {
@@ -46,9 +62,9 @@ impl GpuTimes {
         drawn.then(|| self.stages().map(|(_, span)| span.end - span.start).sum())
     }
 
-    fn from_ticks(ticks: [[u64; 2]; STAGES.len()], nanoseconds_per_tick: f32) -> Self {
-        // Every frame starts with the cull. Anything earlier is left over from another frame.
-        let first = ticks[0][0];
+    fn from_ticks(ticks: [[u64; 2]; STAGES.len()], first: Timed, nanoseconds_per_tick: f32) -> Self {
+        // Anything before the first stage is left over from another frame.
+        let first = ticks[first as usize][0];
         let since = |tick: u64| {
             Duration::from_nanos(((tick - first) as f64 * f64::from(nanoseconds_per_tick)) as u64)
         };
@@ -80,13 +96,12 @@ impl Timers {
         })
     }
 
-    /// For a pass that `begins` a stage, `ends` it, or both.
-    pub fn compute(&self, stage: Purpose, begins: bool, ends: bool) -> wgpu::ComputePassTimestampWrites<'_> {
-        let [begin, end] = queries_of(stage as usize);
+    pub fn compute(&self, stage: Timed) -> wgpu::ComputePassTimestampWrites<'_> {
+        let [beginning_of_pass_write_index, end_of_pass_write_index] = queries_of(stage as usize);
         wgpu::ComputePassTimestampWrites {
             query_set: &self.queries,
-            beginning_of_pass_write_index: begin.filter(|_| begins),
-            end_of_pass_write_index: end.filter(|_| ends),
+            beginning_of_pass_write_index,
+            end_of_pass_write_index,
         }
     }
 
@@ -100,10 +115,15 @@ impl Timers {
         }
     }
 
-    pub(super) fn read(&self, encoder: &mut wgpu::CommandEncoder, shared: &Shared) -> PendingTimes {
+    pub(super) fn read(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        Frame { shared, plan, .. }: Frame,
+    ) -> PendingTimes {
         encoder.resolve_query_set(&self.queries, 0..2 * STAGES.len() as u32, &self.ticks, 0);
         let readback = Readback::record(&shared.device, encoder, &[&self.ticks]);
-        PendingTimes { readback, nanoseconds_per_tick: shared.queue.get_timestamp_period() }
+        let first = if plan.has_budget { Timed::Budget } else { Timed::Cull };
+        PendingTimes { readback, first, nanoseconds_per_tick: shared.queue.get_timestamp_period() }
     }
 }
 
@@ -113,12 +133,13 @@ fn queries_of(stage: usize) -> [Option<u32>; 2] {
 
 pub(super) struct PendingTimes {
     readback: Readback,
+    first: Timed,
     nanoseconds_per_tick: f32,
 }
 
 impl PendingTimes {
     pub fn get(&self) -> Option<GpuTimes> {
-        Some(GpuTimes::from_ticks(self.readback.get(0, 0)?, self.nanoseconds_per_tick))
+        Some(GpuTimes::from_ticks(self.readback.get(0, 0)?, self.first, self.nanoseconds_per_tick))
     }
 }
 
@@ -128,11 +149,19 @@ mod tests {
 
     #[test]
     fn timers_that_read_zero_run_backwards_or_are_stale_are_unavailable() {
-        assert_eq!(GpuTimes::from_ticks([[0; 2]; 6], 1.0), GpuTimes::default());
-        let times = GpuTimes::from_ticks([[100, 110], [110, 110], [40, 50], [130, 120], [0, 0], [0, 0]], 2.0);
+        assert_eq!(GpuTimes::from_ticks([[0; 2]; 8], Timed::Cull, 1.0), GpuTimes::default());
+        let times = GpuTimes::from_ticks(
+            [[40, 50], [100, 110], [0, 0], [110, 110], [0, 0], [130, 120], [0, 0], [0, 0]],
+            Timed::Cull,
+            2.0,
+        );
         assert_eq!(times.stages().collect::<Vec<_>>(), [("cull", Duration::ZERO..Duration::from_nanos(20))]);
         assert_eq!(times.total(), None);
-        let times = GpuTimes::from_ticks([[100, 110], [0, 0], [0, 0], [0, 0], [0, 0], [120, 150]], 2.0);
+        let times = GpuTimes::from_ticks(
+            [[100, 110], [0, 0], [0, 0], [0, 0], [0, 0], [0, 0], [0, 0], [120, 150]],
+            Timed::Budget,
+            2.0,
+        );
         assert_eq!(times.total(), Some(Duration::from_nanos(80)));
     }
 }
