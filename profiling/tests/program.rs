@@ -83,6 +83,16 @@ fn the_picture_depends_on_the_time_and_not_on_the_frames_or_culling() {
 }
 
 #[test]
+fn a_wall_spares_the_triangles_behind_it_unless_occlusion_is_off() {
+    let folder = Folder::with_scene(&format!("{PACK}[[wall]]\nfrom = [-9, 0, -0.8]\nto = [9, 2, -0.9]\n"));
+    let [(on, few), (off, all)] =
+        ["--frames 2", "--frames 2 --no-occlusion"].map(|options| folder.render(options));
+    assert!(on == off && orange_pixels(&on) > 100);
+    assert_eq!((&few["hidden"], &all["hidden"]), (&3.into(), &0.into()));
+    assert!(few["triangles"].as_u64() < all["triangles"].as_u64() && all["visible"].as_u64() < Some(9));
+}
+
+#[test]
 fn every_method_draws_the_same_animals() {
     let folder = Folder::with_scene("[camera]\nfov = 30\n[[herd]]\nmodel = \"fox\"\ncount = 2\n");
     let shots = ["bare", "adaptive", "classic", "reference"]

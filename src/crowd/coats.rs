@@ -28,7 +28,7 @@ impl Crowd {
         self.set_coat(id, coat).map(|()| id)
     }
 
-    /// Changes a coat for every creature that wears it. No mesh or pipeline is rebuilt.
+    /// Changes a coat for every creature that wears it. No mesh is rebuilt.
     pub fn set_coat(&mut self, id: CoatId, coat: &Coat) -> Result<()> {
         // One count for all crowds, since a view may draw several in turn.
         static STAMPS: AtomicU32 = AtomicU32::new(1);

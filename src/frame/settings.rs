@@ -11,7 +11,7 @@ pub struct Camera {
     pub view_from_world: Mat4,
     /// The projection, with depth from 0 to 1.
     pub clip_from_view: Mat4,
-    /// The viewport's size in pixels. Detail follows it.
+    /// The viewport's true size in pixels. Detail and culling follow it.
     pub size: UVec2,
 }
 

@@ -11,6 +11,7 @@ mod material;
 mod mesh;
 mod morph;
 mod skeleton;
+mod sketch;
 mod surface;
 mod trunk;
 

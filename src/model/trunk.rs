@@ -40,22 +40,22 @@ pub(super) fn trunk(original: &Level, error: f32) -> Option<Level> {
         let (sin, cos) = (index as f32 * TAU / 6.0).sin_cos();
         let end = if index.is_multiple_of(2) { -along } else { along };
         let way = (end + 2.0_f32.sqrt() * (up * sin + up.cross(along) * cos)).normalize();
-        let position = center + REACH * spread * way;
-        // It moves with the nearest broad piece of the body, and has the colour of all on its side.
+        let (position, normal) = (center + REACH * spread * way, (way / spread).normalize());
+        // It moves with the nearest broad piece of the body, and has the colour of the skin that faces its way.
         let inner = center.lerp(position, 0.5);
         let nearest = original
             .vertices
             .iter()
             .min_by(|a, b| a.position.distance(inner).total_cmp(&b.position.distance(inner)));
         let side = |vertex: &Vertex| {
-            (2.0 * ((vertex.position - center) / spread).normalize_or_zero().dot(way)).exp()
+            (4.0 * vertex.normal.dot(normal) + ((vertex.position - center) / spread).dot(way)).exp()
         };
         let [fur, gloss, curvature] =
             mean(&|vertex| Vec3::new(vertex.fur, vertex.gloss, vertex.curvature), &side).to_array();
         let albedo = mean(&|vertex| vertex.albedo, &side);
         Vertex {
             position,
-            normal: (way / spread).normalize(),
+            normal,
             albedo,
             fur,
             gloss,

@@ -1,24 +1,20 @@
 //! What a host calls each frame, for one camera.
 
+mod prepare;
+
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use glam::{UVec2, Vec2};
 
+use self::prepare::{Depth, HalfDone};
 use super::buffers::Buffers;
 use super::counters::PendingCounters;
-use super::draws::{BATCHES_PER_KIND, draws};
 use super::history::History;
-use super::pipelines::{Output, State, Variant};
+use super::pipelines::Output;
 use super::plan::{Frame, Plan};
 use super::profile::Profiler;
 use super::pyramid::check_depth;
-use super::stages::Purpose::{Batch, ListAll, ListEarly};
-use super::uniform::uniform;
-use super::{Camera, DebugView, Edges, Environment, Measure, Method, Pass, Renderer, Report, Settings, gpu};
-use crate::coat::Kind;
-use crate::crowd::Features;
-use crate::error::{ensure, within_limit};
-use crate::plumbing::largest_binding;
+use super::{Camera, DebugView, Edges, Environment, Measure, Pass, Renderer, Report, Settings};
 use crate::{Crowd, Error, Result};
 
 /// Draws a [`Crowd`] for one camera. Keep it from frame to frame, and use one for each camera in a submit.
@@ -52,22 +48,6 @@ pub struct View {
     /// As of the last `prepare`.
     debug_view: Option<DebugView>,
     culled_for: Option<Camera>,
-}
-
-#[derive(Clone, Copy)]
-struct HalfDone {
-    occludes: bool,
-    /// The depth will not be that of the camera that is culled for.
-    frozen: bool,
-    corner: UVec2,
-}
-
-/// When a frame is given the host's depth.
-#[derive(Clone, Copy, PartialEq)]
-enum Depth {
-    Never,
-    AtOnce,
-    AfterEarlyDraws,
 }
 
 impl View {
@@ -147,118 +127,6 @@ impl View {
         }
         self.finish(encoder);
         Ok(())
-    }
-
-    fn finish(&mut self, encoder: &mut wgpu::CommandEncoder) {
-        self.half_done = None;
-        self.frame().iter().for_each(|frame| frame.graze(encoder));
-        if let (Some(plan), Some(DebugView::Overdraw)) = (&self.plan, self.debug_view) {
-            let frame = Frame { shared: &self.renderer.0, buffers: &self.buffers, plan, timers: None };
-            self.profiler.count_for_heat_map(encoder, frame);
-        }
-    }
-
-    fn begin(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        crowd: &mut Crowd,
-        camera: &Camera,
-        depth: Depth,
-    ) -> Result<()> {
-        puffin::profile_scope!("pelage prepare", &self.name);
-        let (shared, settings) = (&*self.renderer.0, self.effective_settings());
-        let method = settings.method;
-        let culled_for = self.culled_for.filter(|_| self.settings.freeze).unwrap_or(*camera);
-        let (mut view, entries_each) = self.uniform(&culled_for, crowd)?;
-        let mut drawn = if culled_for == *camera { view.clone() } else { self.uniform(camera, crowd)?.0 };
-        let needs_hooks = shared.draw_binds_hooks(self.output_of(settings.debug_view));
-        ensure!(
-            !needs_hooks || self.hook_bindings.is_some(),
-            "the hooks have a layout, so the view needs hook_bindings"
-        );
-        let heat_map = settings.debug_view == Some(DebugView::Overdraw);
-        ensure!(
-            !heat_map || shared.target.takes_floats(),
-            "the heat map cannot be drawn to an integer format"
-        );
-        self.history.advance(&mut drawn, crowd.show());
-        if shared.edges == Edges::Opaque && !shared.target.is_shadow() {
-            let (shells, dither) = self.history.shifts();
-            view.shell_shift = if self.settings.shell_shift { shells } else { 0.0 };
-            (drawn.shell_shift, drawn.dither_shift) = (view.shell_shift, dither);
-        }
-        let occludes = depth != Depth::Never
-            && settings.culling
-            && settings.occlusion
-            && !method.uses_plain_shells()
-            && !shared.target.is_biased_to_eye();
-        let (lists, listing): (_, &[_]) = match (occludes, depth) {
-            (false, _) => (0..1, &[ListAll, Batch]),
-            (true, Depth::AtOnce) => (1..1, &[]),
-            (true, _) => (0..1, &[ListEarly, Batch]),
-        };
-        self.buffers.reserve(&shared.device, &view, entries_each, 1 + u32::from(occludes));
-        shared.queue.write_buffer(&self.buffers.cull_uniform, 0, &view.bytes());
-        shared.queue.write_buffer(&self.buffers.draw_uniform, 0, &drawn.bytes());
-
-        let kind = Kind::ALL[view.kinds as usize - 1];
-        let draws = draws(crowd, method, &view);
-        let features =
-            draws.iter().fold(Default::default(), |all: Features, draw| all | draw.variant.features);
-        let plan = Plan {
-            size: camera.size,
-            creatures: view.creature_count,
-            coats: crowd.arrays.coats.len() as u32,
-            outer: Variant::new(State::OuterShells, kind, features),
-            draws,
-            lists,
-            list_bytes: view.batch_count * size_of::<gpu::Batch>() as u32,
-            measures_coats: method == Method::Adaptive && kind > Kind::Plain,
-            has_budget: view.fragment_budget > 0.0 || view.triangle_budget > 0.0,
-            has_outer_shells: method == Method::Adaptive && view.most_shells > 0,
-            fog: view.fog_density > 0.0,
-            bindings: self.buffers.bind(shared, &crowd.arrays),
-            hook_bindings: self.hook_bindings.clone(),
-            hook_offsets: self.hook_offsets.clone(),
-            vertices: crowd.arrays.vertices.buffer.clone(),
-            indices: crowd.arrays.indices.buffer.clone(),
-            crowd_bytes: crowd.gpu_bytes(),
-        };
-        (self.culled_for, self.debug_view) = (Some(culled_for), settings.debug_view);
-        (self.plan, self.drew_early) = (Some(plan), Default::default());
-        self.half_done = Some(HalfDone { occludes, frozen: culled_for != *camera, corner: self.corner });
-        self.profiler.begin_frame();
-        self.frame().iter().for_each(|frame| frame.cull(encoder, listing));
-        Ok(())
-    }
-
-    /// The shaders' view of a camera and a crowd, and the most entries that one creature can need.
-    fn uniform(&self, camera: &Camera, crowd: &Crowd) -> Result<(gpu::View, u32)> {
-        let (shared, settings) = (&self.renderer.0, self.effective_settings());
-        let mut view = uniform(shared.target, camera, &self.environment, &settings)?;
-        ensure!(self.jitter.is_finite(), "jitter must be finite, not {}", self.jitter);
-        view.jitter = self.jitter * Vec2::new(2.0, -2.0) / view.size;
-        view.corner = self.corner;
-        view.deform_margin = shared.deform_margin;
-        view.creature_count = crowd.creature_count() as u32;
-        view.kinds = if settings.method == Method::Bare { 1 } else { crowd.richest_kind() as u32 + 1 };
-        view.batch_count = BATCHES_PER_KIND * view.kinds * crowd.arrays.levels.len() as u32;
-
-        let room = largest_binding(&shared.device) as usize;
-        within_limit("outer_triangles", view.triangle_room as usize, room / size_of::<[u32; 3]>())?;
-        if !settings.method.uses_plain_shells() {
-            return Ok((view, 1));
-        }
-        // A plain shell is an entry of its own, so a vast crowd gets fewer.
-        let entries = (room / size_of::<gpu::Entry>() - gpu::MAX_NEAR) / crowd.creature_count().max(1);
-        let entries_each = (1 + view.most_shells).min(entries as u32);
-        Ok((gpu::View { most_shells: entries_each.saturating_sub(1), ..view }, entries_each))
-    }
-
-    /// Only bodies cast shadows.
-    fn effective_settings(&self) -> Settings {
-        let shadow = Settings { method: Method::Bare, debug_view: None, ..self.settings };
-        if self.renderer.0.target.is_shadow() { shadow } else { self.settings }
     }
 
     /// Makes the next frame's motion vectors zero. Call it when the camera cuts.
