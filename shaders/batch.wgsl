@@ -46,10 +46,10 @@ fn plan(@builtin(local_invocation_index) thread: u32) {
 // One invocation lists one creature: once, or once for its skin and for each plain shell.
 @compute @workgroup_size(GROUP_SIZE)
 fn scatter(@builtin(global_invocation_id) id: vec3u) {
-    let pick = picks[id.x];
-    if !is_in_view(id.x) || pick.slot == NONE || pick.batch < tally.first_open_batch {
+    if !is_in_view(id.x) || picks[id.x].slot == NONE || picks[id.x].batch < tally.first_open_batch {
         return;
     }
+    let pick = picks[id.x];
     let entry = batches[pick.batch].first_entry + pick.slot;
     let shells = select(f32(plain_shells(pick)), pick.shells, is_near(pick));
     if is_near(pick) {

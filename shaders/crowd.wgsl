@@ -18,7 +18,8 @@ struct Creature {
     // The way from its transform to the one that its fur lags at, as rows of half floats.
     lag: array<vec2u, 3>,
     seed: u32,
-    fur_length: f32,
+    // Its share of the coat's length, and how wet it is all over, as half floats.
+    length_and_wetness: u32,
 }
 
 // Its palette is followed by the previous one, by each joint's lag, and by its morph weights, twelve to a matrix,

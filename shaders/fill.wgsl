@@ -31,7 +31,7 @@ fn lit_ahead(shell: Shell, ray: Ray, hit: Hit) -> Look {
 // The innermost shell is opaque, and shows the whole coat, above itself as well as below.
 @fragment
 fn fill_coat(shell: Shell) -> Fragment {
-    let ray = ray_through(shell);
+    let ray = wet_ray_through(shell);
     let mean = average(ray);
     let visibility = strand_visibility(ray);
     var hit = mean.hit;
@@ -63,7 +63,7 @@ fn fill_coat(shell: Shell) -> Fragment {
 // skims the body. It looks at those around the ray's lowest point or, in a dense coat, where the ray goes in.
 @fragment
 fn fill_gap(shell: Shell) -> Fragment {
-    var ray = ray_through(shell);
+    var ray = wet_ray_through(shell);
     ray.skims = true;
     let is_fin = shell.extra.w > 0.5;
     ray.facing = select(ray.facing, -dot(normalize(shell.ray_and_pixel.xyz), ray.up), is_fin);

@@ -26,7 +26,7 @@ fn hull_of(creature: Creature) -> Hull {
     hull.center = to_world(creature.world_from_model, pose.center);
     hull.axes = mat3x3f(m[0] * pose.half_size.x, m[1] * pose.half_size.y, m[2] * pose.half_size.z);
     hull.scale = abs(creature.stretch) * pose.stretch;
-    hull.fur = coat.length * creature.fur_length * models[model_of(creature)].longest_fur * hull.scale * f32(view.method != BARE);
+    hull.fur = coat.length * fur_length_of(creature) * models[model_of(creature)].longest_fur * hull.scale * f32(view.method != BARE);
     hull.margin = hull.fur * tip_reach(coat) + (view.deform_margin + pose.swell) * hull.scale;
     return hull;
 }

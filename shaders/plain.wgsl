@@ -2,7 +2,7 @@
 
 @fragment
 fn cut_out(shell: Shell) -> Fragment {
-    let ray = ray_through(shell);
+    let ray = wet_ray_through(shell);
     var hit = slice(ray.coat, ray.root, ray.up, ray.height);
     hit.cover = f32(ray.height == 0.0 || (hit.cover > 0.0 && ray.height <= ray.tip));
     let fill = fill_of(shell, look_of(shell, ray, hit), hit.cover);

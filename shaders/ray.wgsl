@@ -15,6 +15,8 @@ struct Ray {
     kept: f32,
     // How far its clumps have formed.
     fullness: f32,
+    // The way out from the middle of a wet lock.
+    lock: vec3f,
     root: vec3f,
     up: vec3f,
     // The ray's direction along the skin, and down into it.
@@ -37,7 +39,7 @@ fn coat_index(shell: Shell) -> u32 {
 
 // A plain coat comes whole with the triangle, which is faster than looking it up.
 fn coat_at(shell: Shell) -> Coat {
-    if KIND >= STYLED {
+    if KIND >= STYLED || STONE {
         return coats[coat_index(shell)];
     }
     var coat: Coat;
@@ -46,6 +48,27 @@ fn coat_at(shell: Shell) -> Coat {
     coat.tip_shade = shell.strand.z;
     coat.roughness = 0.95;
     return coat;
+}
+
+// No vertex moves for this: the same shell is just a higher slice of a shorter coat.
+fn shorten(ray: ptr<function, Ray>, share: f32) {
+    (*ray).kept *= share;
+    (*ray).height /= share;
+    (*ray).sink *= share;
+    (*ray).cells *= share;
+    (*ray).lean *= share * share;
+}
+
+// Moves the tips by `cells`.
+fn comb(ray: ptr<function, Ray>, cells: vec3f) {
+    (*ray).lean += cells;
+    (*ray).root -= cells * (*ray).height * (*ray).height;
+}
+
+// The ways that U and V grow, in the pattern's space.
+fn uv_axes(shell: Shell) -> mat2x3f {
+    let along_u = shell.along_u.xyz * inverseSqrt(dot(shell.along_u.xyz, shell.along_u.xyz) + 1e-12);
+    return mat2x3f(along_u, shell.along_u.w * cross(normalize(shell.up_and_curvature.xyz), along_u));
 }
 
 fn ray_through(shell: Shell) -> Ray {
@@ -67,17 +90,13 @@ fn ray_through(shell: Shell) -> Ray {
     ray.curvature = max(shell.up_and_curvature.w, 1e-5);
     ray.pixel = shell.ray_and_pixel.w;
     if KIND == MAPPED && ray.coat.layers.y != NONE {
-        // Maps move no vertex: the same shell is just a higher slice of a shorter coat, further along the comb.
         let groom = groom_maps(ray.coat, vec2f(shell.axis_y_and_u.w, shell.axis_z_and_v.w));
-        let along_u = shell.along_u.xyz * inverseSqrt(dot(shell.along_u.xyz, shell.along_u.xyz) + 1e-12);
-        ray.kept = max(groom.x, 0.01);
         ray.coat.thinning = 1.0 - groom.y;
-        ray.height /= ray.kept;
-        ray.sink *= ray.kept;
-        ray.cells *= ray.kept;
-        let combed = MAP_LEAN * ray.cells * (groom.z * along_u + groom.w * shell.along_u.w * cross(up, along_u));
-        ray.lean = ray.lean * ray.kept * ray.kept + combed;
-        ray.root -= combed * ray.height * ray.height;
+        shorten(&ray, max(groom.x, 0.01));
+        comb(&ray, uv_axes(shell) * groom.zw * (MAP_LEAN * ray.cells));
+    }
+    if STONE && ray.coat.stone > 0.0 {
+        shorten(&ray, max(tufts(shell, ray.pixel / ray.coat.density), 0.01));
     }
     ray.fullness = 1.0;
     if KIND >= STYLED && ray.coat.clump_strands > 0.0 {

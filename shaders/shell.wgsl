@@ -30,6 +30,7 @@ struct Shell {
     @location(12) axis_z_and_v: vec4f,
     @location(13) along_u: vec4f,
     @location(14) @interpolate(flat, either) material: u32,
+    @location(15) grain_and_damp: vec4f,
 }
 
 fn world_from_pattern(shell: Shell) -> mat3x3f {
@@ -90,6 +91,7 @@ fn lift(site: Site, height: f32) -> Shell {
     shell.axis_y_and_u = vec4f(tuft.world_from_pattern[1], tuft.uv.x);
     shell.axis_z_and_v = vec4f(tuft.world_from_pattern[2], tuft.uv.y);
     shell.along_u = tuft.along_u;
+    shell.grain_and_damp = vec4f(tuft.grain, tuft.damp);
     shell.material = site.material;
     return shell;
 }

@@ -53,8 +53,14 @@ fn look_of(shell: Shell, ray: Ray, hit: Hit) -> Look {
         tangent += length(tangent) * (GLINT_SCATTER * hit.tone * ray.up - CONVERGENCE * relief);
         look.normal += world_from_pattern(shell) * (RELIEF * relief);
         let color = mix(coat.root_color, coat.tip_color, exposure) * max(1.0 + coat.variation * hit.tone * mix(0.3, 1.0, ray.fullness), 0.0);
-        look.albedo *= mix(vec3f(1.0), color, smoothstep(0.0, 0.3, furriness));
+        let under = select(look.albedo, vec3f(1.0), STONE && coat.stone > 0.0);
+        look.albedo = mix(look.albedo, under * color, smoothstep(0.0, 0.3, furriness));
         look.shadow = DEEPEST_SHADOW * coat.self_shadow * ray.tip * (1.0 - exposure) * (1.0 - exposure) * furriness;
+    }
+    if WET {
+        // A lock is a mound, with dark partings round it.
+        look.normal += world_from_pattern(shell) * (ray.lock * furriness);
+        look.shade *= 1.0 - furriness * (min(dot(ray.lock, ray.lock), 0.6) - 0.4 * length(ray.lock));
     }
     look.tangent = world_from_pattern(shell) * tangent;
     return look;
@@ -70,6 +76,9 @@ fn fill_of(shell: Shell, plain: Look, cover: f32) -> Fill {
         look = textured(shell, plain);
     }
     let coat = coat_at(shell);
+    if STONE && OUTPUT < SHELLS {
+        look = stony(shell, coat, look);
+    }
     var surface: Surface;
     surface.position = shell.position + view.eye;
     surface.normal = normalize(look.normal);
@@ -77,13 +86,16 @@ fn fill_of(shell: Shell, plain: Look, cover: f32) -> Fill {
     surface.to_eye = to_eye(shell.position);
     surface.albedo = look.albedo * max(look.shade, 1.0);
     surface.occlusion = saturate(look.shade);
-    surface.roughness = mix(BALD_ROUGHNESS, coat.roughness, look.furriness);
+    surface.roughness = mix(mix(BALD_ROUGHNESS, STONE_ROUGHNESS, coat.stone), coat.roughness, look.furriness);
     surface.shine = coat.shine * look.furriness;
     surface.rim = coat.rim * look.furriness;
     surface.half_lambert = coat.half_lambert * look.furriness;
     surface.self_shadow = look.shadow;
     surface.gloss = shell.albedo_and_gloss.a;
     surface.pixel = shell.clip;
+    if WET && OUTPUT < SHELLS {
+        surface = wetted(surface, wetness_at(shell), coat.soak, look.furriness);
+    }
     let clip = view.clip_from_world * vec4f(shell.position, 1.0);
     let motion = (clip.xy / clip.w - shell.previous.xy / max(shell.previous.z, 1e-6)) * vec2f(0.5, -0.5);
     return Fill(surface, cover, u32(shell.strand.w) / MAX_COATS, motion, shell.bend_and_height.w);

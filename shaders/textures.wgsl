@@ -32,9 +32,7 @@ fn textured(shell: Shell, plain: Look) -> Look {
         look.albedo *= bleached(color.rgb, coat_at(shell).bleach * f32(plain.furriness > 0.0));
     }
     if material.y != NO_LAYER {
-        let along_u = shell.along_u.xyz * inverseSqrt(dot(shell.along_u.xyz, shell.along_u.xyz) + 1e-12);
-        let along_v = shell.along_u.w * cross(shell.up_and_curvature.xyz, along_u);
-        let tilt = world_from_pattern(shell) * (bump.x * along_u - bump.y * along_v);
+        let tilt = world_from_pattern(shell) * (uv_axes(shell) * vec2f(bump.x, -bump.y));
         look.normal = mix(normalize(plain.normal) * max(bump.z, 0.05) + tilt, plain.normal, plain.furriness);
     }
     return look;

@@ -11,6 +11,9 @@ const SLANT = mat3x3f(
 const DEEPEST_SINK = -0.45;
 // No skin is quite straight for long, even along a limb.
 const FLATTEST = 0.85;
+// How wet full rain makes things, and the share of its length that soaked fur keeps.
+const RAIN_WETNESS = 0.85;
+const SOAKED_LENGTH = 0.6;
 
 struct Tuft {
     // In the world: the skin, its normal, and a strand, whose point at h is h·strand + h²·sag from the skin.
@@ -38,6 +41,9 @@ struct Tuft {
     albedo: vec3f,
     gloss: f32,
     fur: f32,
+    // Its place in the stone's grain, and the wetness that is the same all over the creature.
+    grain: vec3f,
+    damp: f32,
 }
 
 // Where a root lies in the pattern.
@@ -47,8 +53,13 @@ struct Chart {
     place: vec3f,
 }
 
+// Three whole numbers under 256.
+fn shift_of(seed: u32) -> vec3f {
+    return vec3f((vec3u(seed) * vec3u(0x9e3779b1u, 0x85ebca77u, 0xc2b2ae3du)) >> vec3u(24));
+}
+
 fn chart_of(root: Root, coat: Coat, seed: u32) -> Chart {
-    let shift = vec3f((vec3u(seed) * vec3u(0x9e3779b1u, 0x85ebca77u, 0xc2b2ae3du)) >> vec3u(24));
+    let shift = shift_of(seed);
     if in_uv_space(coat) {
         let normal = root.normal_and_curvature.xyz;
         let u = root.uv_gradients.xyz;
@@ -80,18 +91,52 @@ fn bleached(color: vec3f, share: f32) -> vec3f {
     return mix(color, vec3f(max(color.r, max(color.g, color.b))), share);
 }
 
+fn wet_length(coat: Coat, wetness: f32) -> f32 {
+    return mix(1.0, SOAKED_LENGTH, coat.soak * wetness);
+}
+
+// The inverse transpose, times the determinant.
+fn cofactors_of(m: mat3x3f) -> mat3x3f {
+    return mat3x3f(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
+}
+
+// From the rest pose to the world. The skin takes any shear or uneven scale; the fur stays upright on it, and
+// takes the mean scale.
+fn upright_frame(world: mat3x3f, joint: mat3x3f, normal: vec3f, stretch: f32) -> mat3x3f {
+    let posed = joint * normal;
+    let upright = cofactors_of(world) * posed;
+    let mean_square = (dot(world[0], world[0]) + dot(world[1], world[1]) + dot(world[2], world[2])) / 3.0;
+    let change = upright * (sign(stretch) * sqrt(mean_square * dot(posed, posed) / (dot(upright, upright) + 1e-36))) - world * posed;
+    return world * joint + mat3x3f(change * normal.x, change * normal.y, change * normal.z);
+}
+
+// In the world's metres, on axes that turn with the creature. So grain neither swims nor stretches.
+fn grain_point(world: mat3x3f, position: vec3f, seed: u32) -> vec3f {
+    let x = normalize(world[0]);
+    let z = normalize(cross(x, world[1]));
+    return (world * position) * mat3x3f(x, cross(z, x), z) + 0.61 * shift_of(seed);
+}
+
 fn grow(root: Root, creature: Creature, coat: Coat, moment: Moment) -> Tuft {
     let normal = root.normal_and_curvature.xyz;
     let posed = vec4f(root.position, 1.0) * root.model_from_rest;
     let skin = to_world(moment.world_from_model, posed);
-    let m = linear_part(moment.world_from_model) * linear_part(root.model_from_rest);
+    let m = upright_frame(linear_part(moment.world_from_model), linear_part(root.model_from_rest), normal, creature.stretch);
     // The inverse transpose: it takes normals out to the world, and from the left brings vectors back.
-    let cofactors = mat3x3f(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
+    let cofactors = cofactors_of(m);
     let volume = dot(m[0], cofactors[0]);
     let inverse = cofactors * (1.0 / select(volume, 1.0, abs(volume) < 1e-30));
     let scale = length(m * normal);
 
-    var metres = coat.length * root.paint.a * creature.fur_length;
+    var tuft: Tuft;
+    var metres = coat.length * root.paint.a * fur_length_of(creature);
+    if WET {
+        tuft.damp = max(unpack2x16float(creature.length_and_wetness).y, RAIN_WETNESS * view.rain);
+        metres *= wet_length(coat, tuft.damp);
+    }
+    if STONE {
+        tuft.grain = grain_point(linear_part(moment.world_from_model), root.position, creature.seed);
+    }
     var bend = droop_and_flutter(coat, root.position, moment) * scale * inverse;
     var albedo = root.paint.rgb * root.paint.rgb;
     if KIND >= STYLED {
@@ -112,7 +157,6 @@ fn grow(root: Root, creature: Creature, coat: Coat, moment: Moment) -> Tuft {
     let chart = chart_of(root, coat, creature.seed);
     let clip_w = mix(1.0, dot(view.forward, skin), view.perspective);
 
-    var tuft: Tuft;
     tuft.skin = skin;
     tuft.normal = inverse * normal * scale;
     tuft.strand = m * normal * metres;

@@ -10,6 +10,9 @@ override KIND: u32 = MAPPED;
 override TEXTURED = true;
 override MASKED = true;
 override RIDERS = true;
+// Whether any of its coats is stone, and whether anything is wet. Either takes a kind above PLAIN.
+override STONE = true;
+override WET = true;
 
 const PI = 3.14159265;
 // The parts of an index in the stream: see emit.wgsl.
@@ -69,6 +72,11 @@ struct View {
     far_depth: f32,
     corner: vec2u,
     depth_step: f32,
+    water_level: f32,
+    wave_height: f32,
+    splash: f32,
+    rain: f32,
+    time: f32,
 }
 
 struct Model {
@@ -133,6 +141,10 @@ struct Coat {
     sway: f32,
     gusts: f32,
     lag: f32,
+    soak: f32,
+    stone: f32,
+    grain: f32,
+    veins: f32,
 }
 
 struct Vertex {
@@ -173,6 +185,10 @@ fn coat_of(creature: Creature) -> Coat {
 
 fn model_of(creature: Creature) -> u32 {
     return creature.model_and_coat / MAX_COATS;
+}
+
+fn fur_length_of(creature: Creature) -> f32 {
+    return unpack2x16float(creature.length_and_wetness).x;
 }
 
 fn has_clumps(coat: Coat) -> bool {

@@ -10,7 +10,7 @@ mod plumbing;
 pub mod samples;
 
 pub use coat::{Coat, CoatSetting, Map, Maps, Pattern};
-pub use crowd::{CoatId, Creature, CreatureId, Crowd, Matrices, ModelId, PoseId};
+pub use crowd::{CoatId, Creature, CreatureId, Crowd, Matrices, ModelId, PoseId, seat_between};
 pub use error::{Error, Result};
 pub use frame::{
     Batch, Budget, Camera, Counters, Culled, DebugView, Edges, Environment, Fragments, GpuTimes, Hooks,

@@ -76,7 +76,7 @@ fn coats(gpu: &Gpu) -> Result<()> {
 
 /// Each is a model and a coat of its own, since they differ by a hair.
 fn split_among(species: usize, scene: &Scene) -> Result<Scene> {
-    let places = scene.herds[0].places()?;
+    let places = scene.herds[0].places();
     let herd = |index: usize| Herd {
         height: scene.herds[0].height.map(|height| height + 1e-4 * index as f32),
         at: Some(places.iter().skip(index).step_by(species).copied().collect()),

@@ -62,13 +62,16 @@ fn run(program: &str, arguments: &[&str]) -> Result<Vec<u8>> {
 fn describe(stage: &Stage, picture: &Path) -> Result<Value> {
     let scene = &stage.scene;
     let herd = |herd: &Herd| {
-        let sample = pelage::samples::FILES.iter().find(|&&(name, _)| herd.model == Path::new(name));
+        let sample = pelage::samples::CREATURES.iter().find(|&&(name, _)| herd.model == Path::new(name));
         let file = sample.map_or(scene.folder.join(&herd.model), |(name, _)| {
             format!("{ROOT}/examples/assets/{name}.glb").into()
         });
         let coat = herd.coat.load(&scene.folder)?.coat;
-        let places: Vec<_> =
-            herd.transforms()?.into_iter().map(|place| Mat4::from(place).to_cols_array()).collect();
+        let places: Vec<_> = herd
+            .transforms(scene.ground(), 0.0..1.0, 0)?
+            .into_iter()
+            .map(|place| Mat4::from(place).to_cols_array())
+            .collect();
         Ok(
             json!({ "file": file.canonicalize()?, "height": herd.height, "length": coat.length, "density": coat.density, "places": places }),
         )

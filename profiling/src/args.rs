@@ -34,7 +34,7 @@ pub enum Command {
 /// What to draw, and how.
 #[derive(Parser)]
 pub struct Subject {
-    /// A .toml scene, a glTF model, or `fox` [default: the built-in herd]
+    /// A .toml scene, a glTF model, `riverbank` or `fox` [default: the built-in herd]
     #[arg(value_name = "SCENE | MODEL")]
     pub input: Option<PathBuf>,
     /// The picture's size in pixels
@@ -52,6 +52,9 @@ pub struct Subject {
     /// A clip for every herd, by name or index
     #[arg(long)]
     pub clip: Option<String>,
+    /// Makes it rain
+    #[arg(long)]
+    pub rain: bool,
     /// Draws creatures that are out of view or hidden too
     #[arg(long)]
     pub no_cull: bool,
@@ -113,7 +116,7 @@ pub struct Inspect {
 
 #[derive(Parser)]
 pub struct View {
-    /// A .toml scene, a glTF model, `fox`, or a .puffin capture [default: the built-in herd]
+    /// A .toml scene, a glTF model, `riverbank`, `fox`, or a .puffin capture [default: the built-in herd]
     #[arg(value_name = "SCENE | MODEL | CAPTURE")]
     pub input: Option<PathBuf>,
     /// Closes the window after this many frames

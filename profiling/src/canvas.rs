@@ -37,25 +37,32 @@ impl Canvas {
 
     /// Records the drawing of a prepared view over `background`.
     pub fn draw(&self, encoder: &mut wgpu::CommandEncoder, view: &View, background: Vec3) {
-        self.draw_rest(encoder, view, Some(background));
+        self.draw_with(encoder, view, Some(background), |_| {});
     }
 
-    /// The same for a view that has had only `prepare_early`: two passes, with `prepare_late` between.
-    pub fn draw_in_phases(
+    /// For a view that has had only `prepare_early`: the first pass, and `prepare_late`.
+    pub fn draw_early(
         &self,
         encoder: &mut wgpu::CommandEncoder,
         view: &mut View,
         background: Vec3,
     ) -> Result<()> {
         view.draw_opaque(&mut self.begin_pass(encoder, Some(background), view.timestamp_writes(Pass::Early)));
-        view.prepare_late(encoder, self.depth.texture())?;
-        self.draw_rest(encoder, view, None);
-        Ok(())
+        Ok(view.prepare_late(encoder, self.depth.texture())?)
     }
 
-    fn draw_rest(&self, encoder: &mut wgpu::CommandEncoder, view: &View, background: Option<Vec3>) {
+    /// Like `draw`, with `between` after all that is opaque. Without a `background`, it follows `draw_early`.
+    pub fn draw_with(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        view: &View,
+        background: Option<Vec3>,
+        between: impl FnOnce(&mut wgpu::RenderPass),
+    ) {
         let mut pass = self.begin_pass(encoder, background, view.timestamp_writes(Pass::Opaque));
-        view.draw_opaque(&mut pass);
+        let draw = if background.is_some() { View::draw_opaque } else { View::draw_late };
+        draw(view, &mut pass);
+        between(&mut pass);
         // Only whole passes can be timed, so a profiled view gets one for each stage.
         if let timers @ Some(_) = view.timestamp_writes(Pass::Blended) {
             drop(pass);

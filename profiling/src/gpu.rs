@@ -3,7 +3,7 @@
 use std::sync::{Mutex, OnceLock};
 
 use anyhow::{Context, Result};
-use pelage::{Counters, Renderer, View};
+use pelage::{Counters, Hooks, Renderer, View};
 
 use crate::Canvas;
 use crate::sun::Shadowing;
@@ -24,6 +24,7 @@ pub struct Gpu {
     /// Without it, one thread's poll could return while another's is still running its callbacks.
     polling: Mutex<()>,
     shadowing: OnceLock<Shadowing>,
+    hooked: [[OnceLock<Renderer>; 2]; 2],
 }
 
 impl Gpu {
@@ -64,6 +65,7 @@ impl Gpu {
                 renderer,
                 polling: Mutex::default(),
                 shadowing: OnceLock::new(),
+                hooked: Default::default(),
             },
             adapter,
         ))
@@ -84,6 +86,19 @@ impl Gpu {
 
     pub(crate) fn shadowing(&self) -> &Shadowing {
         self.shadowing.get_or_init(|| Shadowing::new(&self.device, &self.queue))
+    }
+
+    /// Like `renderer`, with the stage's hooks.
+    pub(crate) fn renderer_with(&self, shadows: bool, waves: bool) -> &Renderer {
+        if !shadows && !waves {
+            return &self.renderer;
+        }
+        self.hooked[usize::from(shadows)][usize::from(waves)].get_or_init(|| {
+            let lit = if shadows { self.shadowing().hooks() } else { Hooks::default() };
+            let hooks = Hooks { water: waves.then_some(crate::water::HOOK), ..lit };
+            Renderer::with_hooks(&self.device, &self.queue, Canvas::TARGET, hooks)
+                .expect("the hooks are tested")
+        })
     }
 
     /// Waits for a texture's rows, packed tightly.

@@ -8,10 +8,12 @@ pub mod profile;
 pub mod render;
 mod routine;
 pub mod scene;
+mod scenery;
 mod stage;
 mod sun;
 mod troop;
 pub mod viewer;
+mod water;
 
 pub use canvas::{Canvas, texture};
 pub use gpu::Gpu;

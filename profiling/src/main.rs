@@ -39,6 +39,9 @@ fn set_stage(gpu: &Gpu, subject: &Subject) -> Result<Stage> {
     for herd in &mut scene.herds {
         herd.clip = subject.clip.clone().or(herd.clip.take());
     }
+    if subject.rain {
+        scene.stage.rain = 1.0;
+    }
     let mut stage = Stage::new(gpu, &scene)?;
     stage.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
     stage.view.settings = Settings {
@@ -106,7 +109,7 @@ fn render(options: &Render) -> Result<()> {
     }
 
     let mut out = stdout().lock();
-    writeln!(out, "{output}: {visible} of {} creatures in view, on {}", stage.creatures, gpu.adapter)?;
+    writeln!(out, "{output}: {visible} of {} creatures drawn, on {}", stage.creatures, gpu.adapter)?;
     writeln!(out, "{} triangles in {} draws", counters.triangles, counters.draws)?;
     for (what, ms) in [
         ("starting the GPU", starting),

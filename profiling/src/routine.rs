@@ -1,6 +1,6 @@
 //! What a herd does: clips in turn, over and over, each at its own speed over the ground.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use glam::{Affine3A, Quat, Vec3};
 use pelage::{Clip, Model, Morphs, Skeleton};
 
@@ -24,6 +24,10 @@ struct Step {
 impl Routine {
     /// `None` for a herd that stands at rest.
     pub fn of(herd: &Herd, model: &Model) -> Result<Option<Self>> {
+        ensure!(
+            herd.clip.is_none() || herd.routine.is_empty(),
+            "give either `clip` or `routine`, but not both"
+        );
         let step = |clip: &Clip, seconds: Option<f32>, speed| Step {
             clip: clip.clone(),
             seconds: seconds.unwrap_or(clip.duration()).max(1e-3),

@@ -6,18 +6,17 @@ use glam::{UVec2, Vec3};
 use pelage::{Camera, Crowd, Hooks, Lighting, Renderer, Target, View};
 use wgpu::{BindingResource, BindingType, BufferUsages, TextureFormat, TextureUsages};
 
+use crate::Gpu;
 use crate::canvas::texture;
-use crate::{Canvas, Gpu};
 
 const MAP_SIDE: u32 = 2048;
 /// Casters can be coarser than what is seen, if receivers stand off by this many texels to cover it.
 const CASTER_QUALITY: f32 = 0.5;
 const OFFSET_TEXELS: f32 = 3.0;
 
-/// The pipelines that every stage with shadows shares.
+/// What every stage with shadows shares.
 pub(crate) struct Shadowing {
     casters: Renderer,
-    receivers: Renderer,
     layout: wgpu::BindGroupLayout,
 }
 
@@ -47,18 +46,14 @@ impl Shadowing {
             label: Some("sun"),
             entries: &entries,
         });
-        let hooks = Hooks {
-            lighting: Some(Lighting::Color(include_str!("sun.wgsl"))),
-            layout: Some(&layout),
-            ..Hooks::default()
-        };
-        Self {
-            casters: Renderer::new(device, queue, Target::shadow(TextureFormat::Depth32Float))
-                .expect("a core format"),
-            receivers: Renderer::with_hooks(device, queue, Canvas::TARGET, hooks)
-                .expect("the hook is tested"),
-            layout,
-        }
+        let casters = Renderer::new(device, queue, Target::shadow(TextureFormat::Depth32Float));
+        Self { casters: casters.expect("a core format"), layout }
+    }
+
+    /// For the views that receive shadows.
+    pub fn hooks(&self) -> Hooks<'_> {
+        let lighting = Some(Lighting::Color(include_str!("sun.wgsl")));
+        Hooks { lighting, layout: Some(&self.layout), ..Hooks::default() }
     }
 }
 
@@ -66,14 +61,15 @@ impl Shadowing {
 pub struct Sun {
     /// It draws the casters.
     pub view: View,
+    /// For the view that receives them.
+    pub(crate) group: wgpu::BindGroup,
     map: wgpu::TextureView,
     uniform: wgpu::Buffer,
     queue: wgpu::Queue,
 }
 
 impl Sun {
-    /// The sun, and a view that receives its shadows.
-    pub(crate) fn new(gpu: &Gpu) -> (Self, View) {
+    pub(crate) fn new(gpu: &Gpu) -> Self {
         let (device, shadowing) = (&gpu.device, gpu.shadowing());
         let map = texture(
             gpu,
@@ -107,10 +103,9 @@ impl Sun {
         let group =
             wgpu::BindGroupDescriptor { label: Some("sun"), layout: &shadowing.layout, entries: &entries };
 
-        let (mut view, mut receiver) = (View::new(&shadowing.casters), View::new(&shadowing.receivers));
+        let mut view = View::new(&shadowing.casters);
         view.settings.quality = CASTER_QUALITY;
-        receiver.hook_bindings = Some(device.create_bind_group(&group));
-        (Self { view, map, uniform, queue: gpu.queue.clone() }, receiver)
+        Self { view, group: device.create_bind_group(&group), map, uniform, queue: gpu.queue.clone() }
     }
 
     /// Records the shadow pass for a ball of the world.

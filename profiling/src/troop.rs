@@ -1,11 +1,11 @@
 //! One herd of a scene, in a crowd.
 
 use anyhow::Result;
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec3Swizzles};
 use pelage::{CoatId, Creature, CreatureId, Crowd, Model, ModelId, PoseId};
 
 use crate::routine::{Routine, along_circle};
-use crate::scene::Herd;
+use crate::scene::{Ground, Herd};
 
 const DEFAULT_POSES: usize = 16;
 const DEFAULT_WANDER: f32 = 2.0;
@@ -51,6 +51,7 @@ impl Troop {
                 transform: transform * Affine3A::from_scale(Vec3::splat(vary(0.12))),
                 tint: brightness * Vec3::new(1.0, warmth.sqrt(), warmth),
                 fur_length: vary(0.3),
+                wetness: herd.wetness,
                 seed,
                 ..Creature::new(*id, coat)
             };
@@ -69,7 +70,7 @@ impl Troop {
         self.walkers.iter().map(|walker| 2.0 * walker.radius.abs()).fold(0.0, f32::max)
     }
 
-    pub fn animate(&self, crowd: &mut Crowd, time: f32) -> Result<()> {
+    pub fn animate(&self, crowd: &mut Crowd, ground: Ground, time: f32) -> Result<()> {
         let Some(routine) = &self.routine else { return Ok(()) };
         for (index, &pose) in self.poses.iter().enumerate() {
             let phase = routine.seconds() * index as f32 / self.poses.len() as f32;
@@ -78,7 +79,10 @@ impl Troop {
             crowd.set_pose_weights(pose, &weights)?;
             let distance = routine.distance(time + phase) - routine.distance(phase);
             for &Walker { id, start, radius } in self.walkers.iter().skip(index).step_by(self.poses.len()) {
-                crowd.move_creature(id, start * along_circle(distance, radius))?;
+                let mut transform = start * along_circle(distance, radius);
+                let [from, to] = [start, transform].map(|at| ground.height(at.translation.xz()));
+                transform.translation.y += to - from;
+                crowd.move_creature(id, transform)?;
             }
         }
         Ok(())

@@ -21,8 +21,19 @@ struct Surface {
     self_shadow: f32,
     // The strength of a clear coat, from 0 to 1.
     gloss: f32,
+    // From 0 to 1. The values above already allow for it.
+    wetness: f32,
     // The fragment's `@builtin(position)`.
     pixel: vec4f,
+}
+
+// The water at one place.
+struct Water {
+    // The height of its surface, and of its waves from trough to crest.
+    level: f32,
+    wave_height: f32,
+    // From 0 to 1, whatever the height: spray, a puddle.
+    wetness: f32,
 }
 
 // A vertex in the model's space, before any joint moves it.

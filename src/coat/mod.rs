@@ -80,6 +80,16 @@ pub struct Coat {
     pub gusts: f32,
     /// How far strands trail behind a moving body: see [`Crowd::advance`](crate::Crowd::advance). From 0 to 1.
     pub lag: f32,
+
+    /// How much water shortens, clumps and glosses the fur. At 0 it only darkens a little. From 0 to 1.
+    pub soak: f32,
+    /// The strength of a granite grain and relief on bald skin. Above 0, the fur is a growth on the stone: it
+    /// thins out in tufts, and its colours are its own, not multiplied by the paint or the tint. From 0 to 1.
+    pub stone: f32,
+    /// Scales the stone's grain, which a creature's transform does not. From 0.25 to 8.
+    pub grain: f32,
+    /// The strength of the stone's pale veins. From 0 to 1.
+    pub veins: f32,
 }
 
 /// Where a coat's strands stand.
@@ -157,6 +167,10 @@ impl Coat {
             sway: number, 0.0..=1.0;
             gusts: number, 0.0..=1.0;
             lag: number, 0.0..=1.0;
+            soak: number, 0.0..=1.0;
+            stone: number, 0.0..=1.0;
+            grain: number, 0.25..=8.0;
+            veins: number, 0.0..=1.0;
         }
         .into_iter()
     }
@@ -198,7 +212,10 @@ impl Coat {
             tip_shade: self.tip_shade,
             droop: self.droop,
             sway: self.sway,
-            // These two do nothing without clumps.
+            // These do nothing without clumps, water or stone.
+            soak: self.soak,
+            grain: self.grain,
+            veins: self.veins,
             clump_size: self.clump_size,
             curl_turns: self.curl_turns,
             ..Self::PLUSH

@@ -36,6 +36,10 @@ impl Coat {
         sway: 0.25,
         gusts: 0.0,
         lag: 0.0,
+        soak: 1.0,
+        stone: 0.0,
+        grain: 1.0,
+        veins: 0.3,
     };
 
     /// Sleek and combed back, in fine locks under guard hairs.
@@ -197,6 +201,7 @@ impl Coat {
         droop: 0.2,
         sway: 0.15,
         gusts: 0.8,
+        soak: 0.25,
         ..Self::PLUSH
     };
 
@@ -220,8 +225,21 @@ impl Coat {
         half_lambert: 0.3,
         droop: 0.0,
         sway: 0.0,
+        soak: 0.0,
         ..Self::PLUSH
     };
+
+    /// Granite, with moss wherever the model has fur.
+    pub const MOSSY_STONE: Self = Self {
+        root_color: Vec3::new(0.05, 0.075, 0.012),
+        tip_color: Vec3::new(0.14, 0.21, 0.025),
+        bleach: 0.0,
+        stone: 1.0,
+        ..Self::MOSS
+    };
+
+    /// Bare granite, for any model.
+    pub const STONE: Self = Self { length: 0.0, ..Self::MOSSY_STONE };
 
     /// Tufts of twisted yarn.
     pub const CARPET: Self = Self {
@@ -255,5 +273,7 @@ impl Coat {
         ("grass", Self::GRASS),
         ("moss", Self::MOSS),
         ("carpet", Self::CARPET),
+        ("mossy_stone", Self::MOSSY_STONE),
+        ("stone", Self::STONE),
     ];
 }

@@ -20,13 +20,16 @@ pub struct Creature {
     pub coat: CoatId,
     /// A pose of the same model, or `None` to stand at rest.
     pub pose: Option<PoseId>,
-    /// From model space to the world. It may scale, shear and mirror; the fur goes with the body.
+    /// From model space to the world. It may scale, shear and mirror. Fur stands upright on the skin, and grows
+    /// with the mean of the scales.
     pub transform: Affine3A,
     /// Multiplies the albedo of skin and fur, in linear RGB.
     pub tint: Vec3,
     /// Multiplies the coat's length, from 0 to 4.
     pub fur_length: f32,
-    /// Gives it strands and clumps of its own.
+    /// How wet it is all over, from 0 to 1.
+    pub wetness: f32,
+    /// Gives it strands, clumps and grain of its own.
     pub seed: u32,
     /// Makes [`Crowd::import_transforms`] replace `transform` with the matrix at this index.
     pub source: Option<u32>,
@@ -42,6 +45,7 @@ impl Creature {
             transform: Affine3A::IDENTITY,
             tint: Vec3::ONE,
             fur_length: 1.0,
+            wetness: 0.0,
             seed: 0,
             source: None,
         }
@@ -49,7 +53,7 @@ impl Creature {
 
     /// All that it counts as a user of.
     fn uses(&self) -> impl PartialEq {
-        (self.model, self.coat, self.pose, self.source.is_some(), self.is_mirrored())
+        (self.model, self.coat, self.pose, self.source.is_some(), self.is_mirrored(), self.wetness > 0.0)
     }
 
     fn is_mirrored(&self) -> bool {
@@ -114,7 +118,7 @@ impl Crowd {
         self.move_creatures(&[id], &[transform])
     }
 
-    /// Gives each creature its transform. They reach the GPU in one write.
+    /// Gives each creature its transform. A whole crowd's reach the GPU in one write.
     pub fn move_creatures(&mut self, ids: &[CreatureId], transforms: &[Affine3A]) -> Result<()> {
         ensure!(
             ids.len() == transforms.len(),
@@ -190,6 +194,7 @@ impl Crowd {
             }
         }
         self.coats.get_mut(creature.coat)?.users += change;
+        self.wet_creatures += change * isize::from(creature.wetness > 0.0);
         if let Some(pose) = creature.pose {
             self.poses.get_mut(pose)?.users += change;
         }
@@ -197,7 +202,7 @@ impl Crowd {
     }
 
     fn record(&self, creature: &Creature) -> Result<gpu::Creature> {
-        let Creature { transform, tint, fur_length, seed, .. } = *creature;
+        let Creature { transform, tint, fur_length, wetness, seed, .. } = *creature;
         let model = self.models.get(creature.model)?;
         let pose = self
             .poses
@@ -212,6 +217,7 @@ impl Crowd {
             (0.0..=4.0).contains(&fur_length),
             "a creature's fur_length must be from 0 to 4, not {fur_length}"
         );
+        ensure!((0.0..=1.0).contains(&wetness), "a creature's wetness must be from 0 to 1, not {wetness}");
         Ok(gpu::Creature {
             world_from_model: gpu::rows(&transform),
             previous: gpu::rows(&transform),
@@ -223,7 +229,7 @@ impl Crowd {
             edit: 0,
             lag: Default::default(),
             seed,
-            fur_length,
+            length_and_wetness: [fur_length, wetness].map(meshopt::quantize_half),
         })
     }
 }

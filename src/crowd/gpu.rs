@@ -43,7 +43,8 @@ pub(crate) struct Creature {
     pub edit: u32,
     pub lag: [[u16; 4]; 3],
     pub seed: u32,
-    pub fur_length: f32,
+    /// Half floats.
+    pub length_and_wetness: [u16; 2],
 }
 
 #[repr(C)]
@@ -162,7 +163,7 @@ macro_rules! coat {
     };
 }
 coat!(length thickness spread uneven comb clumping curl curl_turns guard_hairs undercoat root_shade tip_shade
-    shade_exponent bleach variation shine roughness rim self_shadow half_lambert droop sway gusts lag);
+    shade_exponent bleach variation shine roughness rim self_shadow half_lambert droop sway gusts lag soak stone grain veins);
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]

@@ -10,6 +10,7 @@ mod lag;
 mod layers;
 mod models;
 mod poses;
+mod seat;
 mod vertices;
 
 use array::Array;
@@ -21,6 +22,7 @@ pub use import::Matrices;
 #[cfg(test)]
 pub(crate) use import::shader as import_shader;
 pub(crate) use models::UsedLevel;
+pub use seat::seat_between;
 pub(crate) use vertices::Features;
 use wgpu::BufferUsages;
 use wgpu::TextureFormat::{Rgba8Unorm, Rgba8UnormSrgb};
@@ -43,6 +45,7 @@ pub struct Crowd {
     /// Numbers the batches of edits between frames, from 1, and whether a view has seen the latest.
     edit: u32,
     seen: bool,
+    pub(crate) wet_creatures: isize,
     springs: lag::Springs,
     importer: Option<import::Importer>,
     pub(crate) arrays: Arrays,
@@ -76,6 +79,7 @@ impl Crowd {
             owners: Vec::new(),
             edit: 1,
             seen: false,
+            wet_creatures: 0,
             springs: lag::Springs::default(),
             importer: None,
             arrays: Arrays {

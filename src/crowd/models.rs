@@ -1,6 +1,6 @@
 //! Models in a crowd. All their levels share one vertex buffer and one index buffer.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::vertices::{self, Features};
@@ -154,10 +154,13 @@ impl Crowd {
     pub(crate) fn used_levels(&self) -> impl Iterator<Item = UsedLevel> {
         self.models.iter().flat_map(|(model, entry)| {
             let gpu::Model { first_level, level_count, .. } = self.arrays.models[entry.index as usize];
-            let kind = |coat| self.coats.get(coat).expect("a coat that is worn stays").kind;
-            let uses: BTreeSet<_> =
-                entry.users.iter().map(|&((coat, mirrored), _)| (kind(coat), mirrored)).collect();
-            uses.into_iter().flat_map(move |(kind, mirrored)| {
+            // Coats of one kind share a draw, and so a shader.
+            let mut uses = BTreeMap::new();
+            for &((coat, mirrored), _) in &entry.users {
+                let worn = self.coats.get(coat).expect("a coat that is worn stays");
+                *uses.entry((worn.kind, mirrored)).or_default() |= worn.coat.stone > 0.0;
+            }
+            uses.into_iter().flat_map(move |((kind, mirrored), stone)| {
                 (0..level_count).map(move |detail| UsedLevel {
                     model,
                     model_index: entry.index,
@@ -165,7 +168,7 @@ impl Crowd {
                     index: first_level + detail,
                     mirrored,
                     kind,
-                    features: entry.features[detail as usize],
+                    features: Features { stone, ..entry.features[detail as usize] },
                 })
             })
         })

@@ -12,12 +12,14 @@ use super::gpu;
 use crate::Model;
 use crate::model::{Level, Material, Vertex, Wrap};
 
-/// What a draw's shader needs for its mesh, whatever the coat.
+/// What a draw's shader needs, besides its kind of coat.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Features {
     pub textured: bool,
     pub masked: bool,
     pub riders: bool,
+    pub stone: bool,
+    pub wet: bool,
 }
 
 impl Features {
@@ -30,6 +32,7 @@ impl Features {
                 .vertices
                 .iter()
                 .any(|vertex| vertex.joints().count() > 4 || vertex.morphed != Vec3::ZERO),
+            ..Self::default()
         }
     }
 }
@@ -42,6 +45,8 @@ impl BitOr for Features {
             textured: self.textured | other.textured,
             masked: self.masked | other.masked,
             riders: self.riders | other.riders,
+            stone: self.stone | other.stone,
+            wet: self.wet | other.wet,
         }
     }
 }

@@ -3,7 +3,6 @@
 use super::buffers::Buffers;
 use super::draws::Draw;
 use super::gpu;
-use super::pipelines::State;
 use super::plan::Plan;
 use super::readback::Readback;
 use crate::ModelId;
@@ -27,7 +26,7 @@ pub struct Counters {
     pub outer_triangles: u32,
     /// Indirect draw calls, empty ones included.
     pub draws: u32,
-    /// Overflow: creatures drawn without the outer shells that they were due.
+    /// Overflow: creatures drawn without the outer shells that they were due, and hidden ones that would be.
     pub creatures_without_room: u32,
     /// Overflow: outer shells' triangles beyond [`Settings::outer_triangles`](crate::Settings::outer_triangles),
     /// or beyond a triangle budget.
@@ -141,13 +140,13 @@ impl PendingCounters {
 
     fn batch(
         &self,
-        &Draw { level: UsedLevel { model, detail, mirrored, .. }, variant, offset }: &Draw,
+        &Draw { level: UsedLevel { model, detail, mirrored, .. }, distant, offset, .. }: &Draw,
     ) -> Option<Batch> {
         let batch: gpu::Batch = self.readback.get(2, offset as usize)?;
         Some(Batch {
             model,
             level: detail,
-            distant: variant.state == State::DistantShell,
+            distant,
             mirrored,
             creatures: batch.creatures,
             instances: batch.instance_count,

@@ -6,7 +6,7 @@ use super::pipelines::{State, Variant};
 use super::{Method, gpu};
 use crate::Crowd;
 use crate::coat::Kind;
-use crate::crowd::UsedLevel;
+use crate::crowd::{Features, UsedLevel};
 
 /// For each kind of coat: distant or not, and mirrored or not. See `batch_of` in `work.wgsl`.
 pub(super) const BATCHES_PER_KIND: u32 = 4;
@@ -14,19 +14,23 @@ pub(super) const BATCHES_PER_KIND: u32 = 4;
 #[derive(Clone, Copy)]
 pub(super) struct Draw {
     pub level: UsedLevel,
+    pub distant: bool,
     pub variant: Variant,
     /// Of its batch, in bytes.
     pub offset: u32,
 }
 
-pub(super) fn draws(crowd: &Crowd, method: Method, view: &gpu::View) -> Vec<Draw> {
+pub(super) fn draws(crowd: &Crowd, method: Method, view: &gpu::View, wet: bool) -> Vec<Draw> {
+    let model = |level: UsedLevel| &crowd.arrays.models[level.model_index as usize];
     let draw = |level: UsedLevel, distant: bool| {
         let kind = level.kind.min(Kind::ALL[view.kinds as usize - 1]);
         let batch = BATCHES_PER_KIND * (level.index * view.kinds + kind as u32)
             + 2 * u32::from(distant)
             + u32::from(level.mirrored != (view.mirrored != 0));
-        let variant = Variant::new(State::opaque(method, distant), kind, level.features);
-        Draw { level, variant, offset: batch * size_of::<gpu::Batch>() as u32 }
+        let bald = method == Method::Adaptive && model(level).longest_fur == 0.0;
+        let state = if bald { State::Skin } else { State::opaque(method, distant) };
+        let variant = Variant::new(state, kind, Features { wet, ..level.features });
+        Draw { level, distant, variant, offset: batch * size_of::<gpu::Batch>() as u32 }
     };
     let levels = crowd.used_levels().filter(|level| level.detail == 0 || !method.uses_plain_shells());
     let mut draws = Vec::new();
@@ -34,10 +38,12 @@ pub(super) fn draws(crowd: &Crowd, method: Method, view: &gpu::View) -> Vec<Draw
         draws.push(draw(level, false));
         draws.extend((method == Method::Adaptive && level.kind != Kind::Mapped).then(|| draw(level, true)));
     }
+    // Without fur, all kinds share a batch. The draw that is kept for it must have stone if any has.
+    draws.sort_by_key(|draw| (draw.offset, Reverse(draw.variant)));
+    draws.dedup_by_key(|draw| draw.offset);
     // Finer meshes are nearer, and drawn first they hide the rest. One too simple to have levels is likely a lawn.
-    let is_simple = |draw: &Draw| crowd.arrays.models[draw.level.model_index as usize].level_count == 1;
+    let is_simple = |draw: &Draw| model(draw.level).level_count == 1;
     let triangles = |draw: &Draw| crowd.arrays.levels[draw.level.index as usize].index_count;
     draws.sort_by_key(|draw| (is_simple(draw), draw.variant, Reverse(triangles(draw)), draw.offset));
-    draws.dedup_by_key(|draw| draw.offset);
     draws
 }

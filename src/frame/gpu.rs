@@ -67,6 +67,11 @@ pub(super) struct View {
     pub far_depth: f32,
     pub corner: UVec2,
     pub depth_step: f32,
+    pub water_level: f32,
+    pub wave_height: f32,
+    pub splash: f32,
+    pub rain: f32,
+    pub time: f32,
 }
 
 impl View {

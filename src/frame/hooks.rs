@@ -15,8 +15,11 @@ pub struct Hooks<'a> {
     pub deformation: Option<&'a str>,
     /// The farthest that `deformation` moves a vertex or a strand's tip, in the model's metres. The cull adds it.
     pub deformation_margin: f32,
-    /// Of `@group(1)`, which both hooks share. Each view is given [its bind group](crate::View::hook_bindings).
-    /// Lighting needs its entries visible to the fragment stage, and deformation to the vertex and compute stages.
+    /// Defines `fn water(position: vec3f, time: f32, still: Water) -> Water`: your waves, and any other wetness.
+    pub water: Option<&'a str>,
+    /// Of `@group(1)`, which all hooks share. Each view is given [its bind group](crate::View::hook_bindings).
+    /// Lighting and water need its entries visible to the fragment stage, and deformation to the vertex and
+    /// compute stages.
     pub layout: Option<&'a wgpu::BindGroupLayout>,
 }
 
@@ -45,6 +48,10 @@ impl Hooks<'_> {
             Lighting::GBuffer(text) => ("fn gbuffer(surface: Surface) -> GBuffer", text),
         };
         Some(Hook::new("lighting", signature, text))
+    }
+
+    pub(super) fn water_hook(&self) -> Option<Hook> {
+        Some(Hook::new("water", "fn water(position: vec3f, time: f32, still: Water) -> Water", self.water?))
     }
 
     pub(super) fn deformation_hook(&self) -> Option<Hook> {

@@ -52,6 +52,7 @@ pub(super) struct Variant {
 impl Variant {
     /// The least that draws a coat of `kind` in that state.
     pub fn new(state: State, kind: Kind, features: Features) -> Self {
+        let kind = if features.wet { kind.max(Kind::Styled) } else { kind };
         let kind = match state {
             State::Skin => Kind::Plain,
             State::DistantShell => kind.min(Kind::Styled),
@@ -98,7 +99,8 @@ impl Shared {
 
     /// Depth passes leave the host's group out if they can, since it may hold their own attachment.
     pub(super) fn draw_binds_hooks(&self, output: Output) -> bool {
-        self.hook_layout.is_some() && (self.is_lit(output) || self.sources.deformation.is_some())
+        self.hook_layout.is_some()
+            && (self.is_lit(output) || self.sources.deformation.is_some() || self.sources.water.is_some())
     }
 
     pub(super) fn compile(
@@ -123,6 +125,8 @@ impl Shared {
             ("TEXTURED", features.textured.into()),
             ("MASKED", features.masked.into()),
             ("RIDERS", features.riders.into()),
+            ("STONE", features.stone.into()),
+            ("WET", features.wet.into()),
             ("OUTPUT", output as u32),
             ("DITHERED", dithered.into()),
             ("SAMPLES", samples),

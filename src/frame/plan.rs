@@ -16,6 +16,10 @@ use super::stages::Purpose::{self, *};
 use super::stages::{STAGES, Size};
 use crate::coat::Kind;
 
+/// The two lists of creatures. A frame without occlusion has only the first.
+pub(super) const EARLY: u32 = 0;
+pub(super) const LATE: u32 = 1;
+
 pub(super) struct Plan {
     pub size: UVec2,
     pub creatures: u32,
@@ -24,7 +28,7 @@ pub(super) struct Plan {
     pub outer: Variant,
     /// Those of one list.
     pub draws: Vec<Draw>,
-    /// The lists that have been filled: 0 is the early one, and 1 the late. Then the bytes of each one's batches.
+    /// The lists that have been filled so far, and the bytes of each one's batches.
     pub lists: Range<u32>,
     pub list_bytes: u32,
     pub measures_coats: bool,
@@ -72,7 +76,7 @@ impl Frame<'_> {
 
     /// Fills the late list. Without `depth`, each creature stays as hidden as it last was.
     pub fn occlude(self, encoder: &mut wgpu::CommandEncoder, depth: Option<&wgpu::BindGroup>) {
-        let purposes = &[Occlude, ListLate, Batch][usize::from(depth.is_none())..];
+        let purposes: &[_] = if depth.is_some() { &[Occlude, ListLate, Batch] } else { &[ListLate, Batch] };
         self.run(encoder, Some(Timed::Occlusion), purposes, depth);
     }
 

@@ -13,6 +13,7 @@ use super::slots::{DRAW_SLOTS, Slot};
 use super::stages::{Purpose, STAGES};
 use super::{Edges, Hooks, Lighting, Target};
 use crate::coat::{Kind, pattern};
+use crate::crowd::Features;
 use crate::error::ensure;
 use crate::plumbing::{compute_pipeline, module, texture};
 use crate::{Error, Result};
@@ -60,10 +61,14 @@ impl Renderer {
             lighting: hooks.lighting_hook(),
             gbuffer,
             deformation: hooks.deformation_hook(),
+            water: hooks.water_hook(),
             multisampled: target.samples > 1,
         };
         if let Some(hook) = &sources.deformation {
             hook.check(&sources.cull())?;
+            hook.check(&Sources { water: None, ..sources.unlit() }.draw(Fragment::Color))?;
+        }
+        if let Some(hook) = &sources.water {
             hook.check(&sources.unlit().draw(Fragment::Color))?;
         }
         if let Some(hook) = &sources.lighting {
@@ -109,7 +114,13 @@ impl Renderer {
 impl Shared {
     /// Just enough to learn now whether the device takes the target and the hooks. The rest waits until it is used.
     fn compile_samples(&self) {
-        let plain = |state| Variant::new(state, Kind::Plain, Default::default());
+        let plain = |state| {
+            Variant::new(
+                state,
+                Kind::Plain,
+                Features { wet: self.sources.water.is_some(), ..Default::default() },
+            )
+        };
         if self.target.is_shadow() {
             self.pipeline(plain(State::Skin), Output::Depth, false);
         } else {
@@ -137,7 +148,7 @@ impl Shared {
     pub fn stage(&self, index: usize, plain: bool) -> &wgpu::ComputePipeline {
         let plain = plain && STAGES[index].slots.contains(&Slot::Vertices);
         let constants: &[_] =
-            if plain { &[("KIND", Kind::Plain as u8 as f64), ("RIDERS", 0.0)] } else { &[] };
+            if plain { &[("KIND", Kind::Plain as u8 as f64), ("RIDERS", 0.0), ("WET", 0.0)] } else { &[] };
         self.stages[index][usize::from(plain)].get_or_init(|| {
             let module =
                 self.cull_module.get_or_init(|| module(&self.device, "pelage cull", self.sources.cull()));

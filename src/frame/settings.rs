@@ -15,7 +15,7 @@ pub struct Camera {
     pub size: UVec2,
 }
 
-/// Light and wind. Colours are linear: what a white surface that faces the light would show.
+/// Light, wind and water. Colours are linear: what a white surface that faces the light would show.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Environment {
     /// The direction towards the sun.
@@ -34,7 +34,15 @@ pub struct Environment {
     pub wind: f32,
     /// The way that the wind blows. Gusts travel along it.
     pub wind_direction: Vec3,
-    /// The time in seconds, which moves the wind.
+    /// The height below which everything is wet. It is minus infinity where there is no water.
+    pub water_level: f32,
+    /// From trough to crest, in metres. Things dry over a band above the water that is 1.35 times as tall.
+    pub wave_height: f32,
+    /// How ragged that band is, from 0 to 1.
+    pub splash: f32,
+    /// From 0 to 1. It wets everything.
+    pub rain: f32,
+    /// The time in seconds, which moves the wind and is given to the water hook.
     pub time: f32,
 }
 
@@ -49,6 +57,10 @@ impl Default for Environment {
             fog_distance: f32::INFINITY,
             wind: 0.0,
             wind_direction: Vec3::X,
+            water_level: f32::NEG_INFINITY,
+            wave_height: 0.05,
+            splash: 1.0,
+            rain: 0.0,
             time: 0.0,
         }
     }
@@ -114,7 +126,8 @@ pub struct Settings {
     /// With [`Edges::Opaque`](crate::Edges::Opaque), moves the shells a little each frame, so that an average
     /// over frames sees many more.
     pub shell_shift: bool,
-    /// Whether to skip creatures that are out of view or hidden. It never changes the picture.
+    /// Whether to skip creatures that are out of view or hidden. It changes no pixel, but for what it spares a
+    /// budget.
     pub culling: bool,
     /// Whether to skip hidden creatures, in a frame that is [given depth](crate::View::prepare_behind).
     pub occlusion: bool,

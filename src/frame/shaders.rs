@@ -29,6 +29,7 @@ pub(super) struct Sources {
     pub lighting: Option<Hook>,
     pub gbuffer: bool,
     pub deformation: Option<Hook>,
+    pub water: Option<Hook>,
     /// Whether the host's depth is.
     pub multisampled: bool,
 }
@@ -36,7 +37,7 @@ pub(super) struct Sources {
 impl Sources {
     /// For what shows no light, and so must not need the lighting hook's bindings.
     pub fn unlit(&self) -> Self {
-        Self { deformation: self.deformation.clone(), ..Self::default() }
+        Self { deformation: self.deformation.clone(), water: self.water.clone(), ..Self::default() }
     }
 
     pub fn cull(&self) -> String {
@@ -52,8 +53,8 @@ impl Sources {
 
     pub fn draw(&self, fragment: Fragment) -> String {
         let stages = join!(
-            "shell", "ray", "strands", "clumps", "average", "textures", "surface", "fill", "distant",
-            "plain", "output", "legend"
+            "shell", "ray", "strands", "clumps", "average", "textures", "noise", "stone", "wet", "surface",
+            "fill", "distant", "plain", "output", "legend"
         );
         let fragment = match fragment {
             Fragment::Color => join!("fragment/color"),
@@ -61,7 +62,9 @@ impl Sources {
             Fragment::GBuffer => join!("fragment/gbuffer"),
         };
         let default = if self.lighting.is_none() || self.gbuffer { join!("hooks/lighting") } else { "" };
-        self.with_deformation(&[stages, fragment, default].concat())
+        let still = if self.water.is_none() { join!("hooks/water") } else { "" };
+        self.with_deformation(&[stages, fragment, default, still].concat())
+            + self.water.as_ref().map_or("", |hook| &hook.text)
             + self.lighting.as_ref().map_or("", |hook| &hook.text)
     }
 

@@ -58,7 +58,7 @@ fn rust_and_wgsl_lay_out_every_shared_struct_alike() {
             assert_eq!(Some(rust_layout!($side::$name::zeroed(), raw, $($field)+)), wgsl);
         };
     }
-    check!(crowd::Creature: world_from_model previous tint stretch model_and_coat pose source edit lag seed fur_length);
+    check!(crowd::Creature: world_from_model previous tint stretch model_and_coat pose source edit lag seed length_and_wetness);
     check!(crowd::Pose: center stretch half_size first_joint parameters previous_parameters joint_count first_box
         source palette_edit parameters_edit weights_edit weight_rows swell);
     check!(crowd::JointBox: center half_size);
@@ -66,7 +66,7 @@ fn rust_and_wgsl_lay_out_every_shared_struct_alike() {
     check!(crowd::Level: first_index index_count front_count first_vertex vertex_count error overhang);
     check!(crowd::Coat: root_color density tip_color clump_strands layers period kind pattern stamp thinning
         length thickness spread uneven comb clumping curl curl_turns guard_hairs undercoat root_shade tip_shade shade_exponent
-        bleach variation shine roughness rim self_shadow half_lambert droop sway gusts lag);
+        bleach variation shine roughness rim self_shadow half_lambert droop sway gusts lag soak stone grain veins);
     check!(crowd::Vertex: position paint shape joints weights groom uv uv_gradients material first_rider
         rider_count);
     check!(gpu::Entry: creature shells detail level);
@@ -89,7 +89,7 @@ fn rust_and_wgsl_lay_out_every_shared_struct_alike() {
         perspective to_sun kinds sun mirrored sky culling ground method wind wind_phases creature_count batch_count
         most_shells samples mesh_error triangle_room size quality fragment_budget triangle_budget deform_margin jitter fog
         fog_density previous_clip_from_world previous_wind previous_wind_phases edit shell_shift dither_shift
-        far_depth corner depth_step);
+        far_depth corner depth_step water_level wave_height splash rain time);
     assert_eq!(view.0 as u64, gpu::View::SHADER_SIZE.get());
     assert_eq!(view, wgsl_layout(&module, "View").unwrap());
 

@@ -10,6 +10,8 @@ use crate::error::ensure;
 
 /// In radians a second: how fast fur flutters in x and in z, and how fast two trains of gusts pass.
 const WIND_RATES: Vec4 = Vec4::new(1.7, 1.3, 2.1, 3.4);
+/// Shaders need not handle infinity.
+const NO_WATER: f32 = -1e20;
 
 pub(super) fn uniform(
     target: Target,
@@ -18,8 +20,9 @@ pub(super) fn uniform(
     settings: &Settings,
 ) -> Result<gpu::View> {
     let &Camera { view_from_world, clip_from_view, size } = camera;
-    let &Environment { to_sun, sun, sky, ground, fog, fog_distance, wind, wind_direction, time } =
+    let &Environment { to_sun, sun, sky, ground, fog, fog_distance, wind, wind_direction, time, .. } =
         environment;
+    let &Environment { water_level, wave_height, splash, rain, .. } = environment;
     let &Settings {
         method,
         culling,
@@ -43,12 +46,17 @@ pub(super) fn uniform(
     let usable = eye.is_finite() && clip_from_world.is_finite() && handedness.is_normal();
     ensure!(usable, "the camera's matrices must be finite and invertible");
     ensure!(size.min_element() > 0, "the camera's size must not be empty, and is {size}");
-    let finite = [to_sun, sun, sky, ground, fog, wind_direction, Vec3::new(wind, time, 0.0)]
+    let finite = [to_sun, sun, sky, ground, fog, wind_direction, Vec3::new(wind, time, wave_height)]
         .iter()
         .all(|value| value.is_finite());
     ensure!(finite, "every value in the environment must be finite: {environment:?}");
     ensure!((0.1..=4.0).contains(&quality), "quality must be from 0.1 to 4, not {quality}");
     ensure!(fog_distance > 0.0, "fog_distance must be above 0, not {fog_distance}");
+    ensure!(water_level < f32::INFINITY, "water_level must be finite or minus infinity, not {water_level}");
+    ensure!(wave_height >= 0.0, "wave_height must be 0 or more, not {wave_height}");
+    for (name, share) in [("splash", splash), ("rain", rain)] {
+        ensure!((0.0..=1.0).contains(&share), "{name} must be from 0 to 1, not {share}");
+    }
     ensure!(mesh_error >= 0.0, "mesh_error must be 0 or more, not {mesh_error}");
     ensure!(
         outer_shells as usize <= gpu::MAX_SHELLS,
@@ -94,6 +102,11 @@ pub(super) fn uniform(
         triangle_room: if method == Method::Adaptive { outer_triangles } else { 0 },
         fog,
         fog_density: fog_distance.recip().min(f32::MAX),
+        water_level: water_level.max(NO_WATER),
+        wave_height,
+        splash,
+        rain,
+        time,
         far_depth: if target.reversed_depth { 0.0 } else { 1.0 },
         depth_step: target.depth_step(),
         ..Default::default()

@@ -7,6 +7,8 @@ use super::sketch::{PIXELS, SIDES, pixel_of, sketch, views};
 use super::{Bounds, Level, Vertex, limbs};
 
 const SWELLINGS: usize = 3;
+/// As a share of the level's error. Loose pieces would otherwise fly apart to make up the area.
+const FARTHEST_SWELL: f32 = 0.4;
 const REPAINTINGS: usize = 12;
 /// Each view's pixels are compared in bands that end at these shares of them, from the top down. The first are
 /// narrow, since in a dense herd only backs and heads show.
@@ -89,11 +91,13 @@ impl Likeness {
             return;
         }
         let thickness = (wanted / SIDES as f32).sqrt() / PIXELS as f32 * self.frame.size().length();
+        let starts: Vec<_> = level.vertices.iter().map(|vertex| vertex.position).collect();
         for _ in 0..SWELLINGS {
             let growth = (wanted / shares.pixels()).sqrt().clamp(0.7, 1.4) - 1.0;
-            for vertex in &mut level.vertices {
-                vertex.position += growth
-                    * (0.4 * (vertex.position - self.frame.center()) + 0.2 * thickness * vertex.normal);
+            for (vertex, start) in level.vertices.iter_mut().zip(&starts) {
+                let outward = 0.4 * (vertex.position - self.frame.center()) + 0.2 * thickness * vertex.normal;
+                let moved = vertex.position + growth * outward - start;
+                vertex.position = start + moved.clamp_length_max(FARTHEST_SWELL * level.error);
             }
             shares = Shares::of(level, self.frame);
         }
@@ -116,12 +120,13 @@ impl Likeness {
                 vertex.albedo = (vertex.albedo * lack.truncate() / lack.w).min(Vec3::ONE);
             }
         }
+        let longest = self.original.vertices.iter().map(|vertex| vertex.fur).fold(0.0, f32::max);
         let tint = wanted / shares.means(level, color).1;
         let [fur, gloss, _] =
             (self.shares.means(&self.original, coat).1 / shares.means(level, coat).1).to_array();
         for vertex in &mut level.vertices {
             vertex.albedo = (vertex.albedo * tint).min(Vec3::ONE);
-            (vertex.fur, vertex.gloss) = ((vertex.fur * fur).min(1.0), (vertex.gloss * gloss).min(1.0));
+            (vertex.fur, vertex.gloss) = ((vertex.fur * fur).min(longest), (vertex.gloss * gloss).min(1.0));
         }
     }
 }

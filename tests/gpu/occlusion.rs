@@ -43,7 +43,8 @@ fn balls() -> Rig {
 fn in_phases(rig: &mut Rig, camera: &Camera) -> (RgbImage, Counters) {
     let (canvas, mut encoder) = (Canvas::new(&GPU, camera.size).unwrap(), GPU.encoder());
     rig.view.prepare_early(&mut encoder, &mut rig.crowd, camera).unwrap();
-    canvas.draw_in_phases(&mut encoder, &mut rig.view, Vec3::ZERO).unwrap();
+    canvas.draw_early(&mut encoder, &mut rig.view, Vec3::ZERO).unwrap();
+    canvas.draw_with(&mut encoder, &rig.view, None, |_| {});
     GPU.finish(encoder).unwrap();
     (canvas.read(&GPU).unwrap(), GPU.counters(&rig.view).unwrap())
 }
@@ -179,7 +180,7 @@ fn a_prepass_in_two_phases_and_then_one_colour_pass_draw_everything() {
         host.pass(&[], &depth, true, |pass| rig.view.draw_prepass(pass));
         rig.view.prepare_late(&mut encoder, depth.texture()).unwrap();
         GPU.finish(encoder).unwrap();
-        host.pass(&[], &depth, false, |pass| rig.view.draw_prepass(pass));
+        host.pass(&[], &depth, false, |pass| rig.view.draw_late_prepass(pass));
         let prepass = read(&depth);
         let color = host.pass(&target.colors, &depth, false, |pass| rig.view.draw_opaque(pass)).remove(0);
         assert!(prepass == read(&depth), "the prepass left some out");

@@ -2,22 +2,24 @@
 
 mod coat;
 mod coat_table;
+mod ground;
+mod placing;
 mod values;
-mod wall;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use glam::{Affine3A, Quat, Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 use pelage::{Coat, LoadOptions, Model};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 pub use coat::{CoatChoice, CoatTable};
 pub(crate) use coat_table::MAPS;
-use values::{clip, color, count, field_of_view, finite, light, places, point, positive, share};
-pub use wall::Wall;
+pub use ground::Ground;
+pub use placing::Strew;
+use values::{clip, color, count, field_of_view, finite, light, metres, places, point, positive, share};
 
 /// A scene file's contents.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -27,6 +29,8 @@ pub struct Scene {
     pub camera: Camera,
     /// What surrounds the creatures.
     pub stage: Surroundings,
+    /// The water that they stand in.
+    pub water: Option<Water>,
     /// The creatures.
     #[serde(rename = "herd", deserialize_with = "values::herds")]
     pub herds: Vec<Herd>,
@@ -81,6 +85,39 @@ pub struct Surroundings {
     /// The way that it blows.
     #[serde(deserialize_with = "point")]
     pub wind_direction: Option<Vec3>,
+    /// From 0 to 1.
+    #[serde(deserialize_with = "share")]
+    pub rain: f32,
+    /// The width in metres of a river bed along X, which makes the ground a valley.
+    #[serde(deserialize_with = "positive")]
+    pub river: Option<f32>,
+}
+
+/// The `[water]` table. All are in metres.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Water {
+    /// At mid-tide.
+    #[serde(deserialize_with = "finite")]
+    pub level: f32,
+    /// From trough to crest.
+    #[serde(deserialize_with = "metres")]
+    pub waves: f32,
+    /// From low water to high.
+    #[serde(deserialize_with = "metres")]
+    pub tide: f32,
+}
+
+/// A `[[wall]]` table: a bald box.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Wall {
+    /// One corner.
+    #[serde(deserialize_with = "point")]
+    pub from: Option<Vec3>,
+    /// The opposite one.
+    #[serde(deserialize_with = "point")]
+    pub to: Option<Vec3>,
 }
 
 /// A `[[herd]]` table: creatures of one model, coat and clip.
@@ -107,6 +144,12 @@ pub struct Herd {
     /// The names of parts that grow fur, although they would be bald by default.
     #[serde(default)]
     pub furry: Vec<String>,
+    /// Reads a painted 0 as the full length, and 1 as bald.
+    #[serde(default)]
+    pub invert_fur: bool,
+    /// How wet the creatures are all over, from 0 to 1.
+    #[serde(default, deserialize_with = "share")]
+    pub wetness: f32,
     /// Lets the model name files outside its own folder.
     #[serde(default)]
     pub outside_files: bool,
@@ -134,6 +177,11 @@ pub struct Herd {
     /// Metres between scattered creatures.
     #[serde(default, deserialize_with = "positive")]
     pub spacing: Option<f32>,
+    /// In place of `spacing`, strews them like stones.
+    pub strew: Option<Strew>,
+    /// In place of `at`, the x and z of the corners of a fence.
+    #[serde(default, deserialize_with = "values::corners")]
+    pub along: Option<Vec<Vec2>>,
     /// Moves the whole herd.
     #[serde(default, deserialize_with = "point")]
     pub offset: Option<Vec3>,
@@ -172,7 +220,15 @@ impl Default for Surroundings {
             fog: None,
             wind: 0.0,
             wind_direction: None,
+            rain: 0.0,
+            river: None,
         }
+    }
+}
+
+impl Default for Water {
+    fn default() -> Self {
+        Self { level: 0.0, waves: 0.05, tide: 0.0 }
     }
 }
 
@@ -182,11 +238,26 @@ impl Scene {
         toml::from_str(include_str!("../../scenes/herd.toml")).expect("the built-in scene is tested")
     }
 
-    /// Reads a `.toml` file as a scene. Anything else is a model, and makes a scene of one creature.
+    /// Whether the ground is drawn.
+    pub fn has_ground(&self) -> bool {
+        self.stage.ground || self.stage.lawn.is_some() || self.stage.river.is_some()
+    }
+
+    /// What its creatures stand on.
+    pub fn ground(&self) -> Ground {
+        Ground { river: self.stage.river }
+    }
+
+    /// Reads a `.toml` file as a scene, as it does the name `riverbank`. Anything else is a model, and makes a
+    /// scene of one creature.
     pub fn open(path: &Path) -> Result<Self> {
+        if path == "riverbank" {
+            return Ok(toml::from_str(include_str!("../../scenes/riverbank.toml"))?);
+        }
         if !is_toml(path) {
             let own = [("fox", Coat::FOX), ("sheep", Coat::WOOL), ("yak", Coat::YAK)]
                 .into_iter()
+                .chain(pelage::samples::STONES.map(|(name, _)| (name, Coat::MOSSY_STONE)))
                 .find(|&(name, _)| path == name);
             let coat = CoatChoice::Given(own.map_or(Coat::FOX, |(_, coat)| coat).into());
             return Ok(Self {
@@ -210,53 +281,15 @@ impl Herd {
 
     /// How its whole model is loaded.
     pub fn load_options(&self) -> LoadOptions {
-        let Self { bald, furry, outside_files, .. } = self.clone();
-        LoadOptions { bald, furry, outside_files, ..LoadOptions::default() }
-    }
-
-    /// Each creature's x, y, z and yaw, before the offset.
-    pub fn places(&self) -> Result<Vec<Vec4>> {
-        let scattered = self.count.is_some() || self.spacing.is_some();
-        ensure!(self.at.is_none() || !scattered, "give either `at`, or `count` and `spacing`, but not both");
-        Ok(self.at.clone().unwrap_or_else(|| scatter(self.count.unwrap_or(1), self.spacing.unwrap_or(2.0))))
-    }
-
-    /// Each creature's transform.
-    pub fn transforms(&self) -> Result<Vec<Affine3A>> {
-        ensure!(
-            self.clip.is_none() || self.routine.is_empty(),
-            "give either `clip` or `routine`, but not both"
-        );
-        let transform = |at: Vec4| {
-            Affine3A::from_rotation_translation(
-                Quat::from_rotation_y(at.w.to_radians()),
-                at.truncate() + self.offset.unwrap_or_default(),
-            )
-        };
-        Ok(self.places()?.into_iter().map(transform).collect())
+        let Self { bald, furry, invert_fur, outside_files, .. } = self.clone();
+        LoadOptions { bald, furry, invert_fur, outside_files, ..LoadOptions::default() }
     }
 }
 
-/// Loads a glTF file relative to `folder`, or the built-in creature of that name.
+/// Loads a glTF file relative to `folder`, or the built-in model of that name.
 pub fn load_model(folder: &Path, name: &Path, options: &LoadOptions) -> Result<Model> {
-    Ok(match pelage::samples::FILES.iter().find(|&&(sample, _)| name == sample) {
-        Some((_, bytes)) => Model::from_gltf_with(bytes, options)?,
-        None => Model::load_with(folder.join(name), options)?,
-    })
-}
-
-/// A loose grid around the origin, all heading roughly the same way.
-fn scatter(count: usize, spacing: f32) -> Vec<Vec4> {
-    let columns = (count as f32).sqrt().ceil().max(1.0) as usize;
-    let middle = (Vec2::new(columns as f32, count.div_ceil(columns) as f32) - 1.0) / 2.0;
-    let mut random = fastrand::Rng::with_seed(1);
-    let mut wander = move || if count > 1 { random.f32() - 0.5 } else { 0.0 };
-    let place = |i: usize| {
-        let cell = Vec2::new((i % columns) as f32, (i / columns) as f32);
-        let spot = (cell - middle + 0.4 * Vec2::new(wander(), wander())) * spacing;
-        Vec4::new(spot.x, 0.0, spot.y, 70.0 + 50.0 * wander())
-    };
-    (0..count).map(place).collect()
+    let sample = pelage::samples::load(&name.to_string_lossy(), options);
+    Ok(sample.unwrap_or_else(|| Model::load_with(folder.join(name), options))?)
 }
 
 fn is_toml(path: &Path) -> bool {

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use glam::{Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 use serde::de::value::SeqAccessDeserializer;
 use serde::de::{Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer};
 use super::Herd;
 
 /// As many creatures as a crowd holds.
-const MAX_COUNT: usize = 1 << 20;
+pub const MAX_COUNT: usize = 1 << 20;
 
 fn checked<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
     input: D,
@@ -36,6 +36,22 @@ pub fn finite<'de, D: Deserializer<'de>>(input: D) -> Result<f32, D::Error> {
 
 pub fn positive<'de, D: Deserializer<'de>>(input: D) -> Result<Option<f32>, D::Error> {
     checked(input, |x: &f32| x.is_finite() && *x > 0.0, "a number above 0").map(Some)
+}
+
+pub fn metres<'de, D: Deserializer<'de>>(input: D) -> Result<f32, D::Error> {
+    checked(input, |x| (0.0..=1e6).contains(x), "metres, from 0 to 1,000,000")
+}
+
+pub fn sizes<'de, D: Deserializer<'de>>(input: D) -> Result<Vec2, D::Error> {
+    numbers(input, 0.001..=1000.0, "two scales from 0.001 to 1000: the least and the greatest")
+        .map(Vec2::from)
+}
+
+pub fn corners<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Vec<Vec2>>, D::Error> {
+    let is_corner = |corner: &Vec<f32>| corner.len() == 2 && corner.iter().all(|x| x.is_finite());
+    let holds = |list: &Vec<Vec<f32>>| list.len() >= 2 && list.iter().all(is_corner);
+    let list = checked(input, holds, "two or more corners, each of two finite numbers: x and z")?;
+    Ok(Some(list.iter().map(|corner| Vec2::from_slice(corner)).collect()))
 }
 
 pub fn share<'de, D: Deserializer<'de>>(input: D) -> Result<f32, D::Error> {

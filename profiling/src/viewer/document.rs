@@ -89,8 +89,9 @@ impl Document {
     /// The view stays, and with it the user's settings and any frame that it has culled.
     fn show(&mut self, mut stage: Stage) {
         stage.view.settings = self.stage.view.settings;
-        // Shadows take other pipelines, so turning them on or off takes a new view.
-        if stage.sun.is_some() == self.stage.sun.is_some() {
+        // Shadows and waves take other pipelines, so turning them on or off takes a new view.
+        let hooks = |stage: &Stage| (stage.sun.is_some(), stage.scene.water.is_some());
+        if hooks(&stage) == hooks(&self.stage) {
             std::mem::swap(&mut stage.view, &mut self.stage.view);
             std::mem::swap(&mut stage.sun, &mut self.stage.sun);
         }

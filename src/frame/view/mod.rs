@@ -2,8 +2,6 @@
 
 mod prepare;
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use glam::{UVec2, Vec2};
 
 use self::prepare::{Depth, HalfDone};
@@ -11,7 +9,7 @@ use super::buffers::Buffers;
 use super::counters::PendingCounters;
 use super::history::History;
 use super::pipelines::Output;
-use super::plan::{Frame, Plan};
+use super::plan::{EARLY, Frame, LATE, Plan};
 use super::profile::Profiler;
 use super::pyramid::check_depth;
 use super::{Camera, DebugView, Edges, Environment, Measure, Pass, Renderer, Report, Settings};
@@ -43,8 +41,6 @@ pub struct View {
     plan: Option<Plan>,
     /// Until the frame is fully prepared.
     half_done: Option<HalfDone>,
-    /// Whether `draw_prepass` and `draw_opaque` have drawn the early list, and so must now leave it out.
-    drew_early: [AtomicBool; 2],
     /// As of the last `prepare`.
     debug_view: Option<DebugView>,
     culled_for: Option<Camera>,
@@ -67,7 +63,6 @@ impl View {
             profiler: Profiler::default(),
             plan: None,
             half_done: None,
-            drew_early: Default::default(),
             debug_view: None,
             culled_for: None,
         }
@@ -111,8 +106,8 @@ impl View {
         self.begin(encoder, crowd, camera, Depth::AfterEarlyDraws)
     }
 
-    /// The second half. It lists the rest, but for those that `depth` hides. After it, `draw_opaque` and
-    /// `draw_prepass` each leave out what they drew before it.
+    /// The second half. It lists the rest, but for those that `depth` hides. Draw them with
+    /// [`draw_late`](Self::draw_late).
     pub fn prepare_late(&mut self, encoder: &mut wgpu::CommandEncoder, depth: &wgpu::Texture) -> Result<()> {
         let (Some(plan), Some(HalfDone { occludes, frozen, corner })) = (&mut self.plan, self.half_done)
         else {
@@ -121,7 +116,7 @@ impl View {
         let shared = &*self.renderer.0;
         check_depth(depth, shared.target, corner, plan.size)?;
         if occludes {
-            plan.lists.end = 2;
+            plan.lists.end = LATE + 1;
             let depth = (!frozen).then(|| self.buffers.pyramid.bind(shared, depth, plan.size));
             self.frame().iter().for_each(|frame| frame.occlude(encoder, depth.as_ref()));
         }
@@ -139,22 +134,17 @@ impl View {
         Some(Frame { shared, buffers: &self.buffers, plan: self.plan.as_ref()?, timers })
     }
 
-    /// All that writes depth, but for what this kind of pass has drawn already.
-    fn draw_solid(&self, pass: &mut wgpu::RenderPass, output: Output, drew_early: &AtomicBool) {
+    /// All that writes depth, from one list on.
+    fn draw_solid(&self, pass: &mut wgpu::RenderPass, output: Output, first_list: u32) {
         let Some(frame) = self.frame() else { return };
-        let lists = frame.plan.lists.clone();
-        if self.half_done.is_some() {
-            drew_early.store(true, Ordering::Relaxed);
-            return frame.draw_batches(pass, output, lists);
-        }
-        frame.draw_batches(
-            pass,
-            output,
-            lists.start.max(drew_early.load(Ordering::Relaxed).into())..lists.end,
-        );
-        if frame.shared.edges == Edges::Opaque {
+        frame.draw_batches(pass, output, frame.plan.lists.start.max(first_list)..frame.plan.lists.end);
+        if frame.shared.edges == Edges::Opaque && self.half_done.is_none() {
             frame.draw_outer_shells(pass, output);
         }
+    }
+
+    fn prepass_output(&self) -> Output {
+        self.renderer.0.target.motion.map_or(Output::Depth, |_| Output::Motion)
     }
 
     fn output_of(&self, debug_view: Option<DebugView>) -> Output {
@@ -168,8 +158,7 @@ impl View {
     /// A motion vector is the way from a point's last place to this one, in texture coordinates of the viewport.
     pub fn draw_prepass(&self, pass: &mut wgpu::RenderPass) {
         puffin::profile_scope!("pelage draw prepass");
-        let output = self.renderer.0.target.motion.map_or(Output::Depth, |_| Output::Motion);
-        self.draw_solid(pass, output, &self.drew_early[0]);
+        self.draw_solid(pass, self.prepass_output(), EARLY);
     }
 
     /// Draws bodies and the solid part of the coat, with depth. Before any `prepare`, it draws nothing.
@@ -177,7 +166,17 @@ impl View {
     /// Like `draw_blended`, it changes the pass's pipeline, bind groups 0 and 1, vertex buffer 0 and index buffer.
     pub fn draw_opaque(&self, pass: &mut wgpu::RenderPass) {
         puffin::profile_scope!("pelage draw opaque");
-        self.draw_solid(pass, self.output_of(self.debug_view), &self.drew_early[1]);
+        self.draw_solid(pass, self.output_of(self.debug_view), EARLY);
+    }
+
+    /// The part of `draw_opaque` that [`prepare_late`](Self::prepare_late) added.
+    pub fn draw_late(&self, pass: &mut wgpu::RenderPass) {
+        self.draw_solid(pass, self.output_of(self.debug_view), LATE);
+    }
+
+    /// The same part of `draw_prepass`.
+    pub fn draw_late_prepass(&self, pass: &mut wgpu::RenderPass) {
+        self.draw_solid(pass, self.prepass_output(), LATE);
     }
 
     /// Blends the soft outlines, testing depth but not writing it. Call it after all that is opaque, sky included.

@@ -8,10 +8,10 @@ use crate::crowd::Features;
 use crate::error::{ensure, within_limit};
 use crate::frame::draws::{BATCHES_PER_KIND, draws};
 use crate::frame::pipelines::{State, Variant};
-use crate::frame::plan::{Frame, Plan};
+use crate::frame::plan::{EARLY, Frame, LATE, Plan};
 use crate::frame::stages::Purpose::{Batch, ListAll, ListEarly};
 use crate::frame::uniform::uniform;
-use crate::frame::{Camera, DebugView, Edges, Method, Settings, gpu};
+use crate::frame::{Camera, DebugView, Edges, Environment, Method, Settings, gpu};
 use crate::plumbing::largest_binding;
 use crate::{Crowd, Result};
 
@@ -67,16 +67,21 @@ impl View {
             && !method.uses_plain_shells()
             && !shared.target.is_biased_to_eye();
         let (lists, listing): (_, &[_]) = match (occludes, depth) {
-            (false, _) => (0..1, &[ListAll, Batch]),
-            (true, Depth::AtOnce) => (1..1, &[]),
-            (true, _) => (0..1, &[ListEarly, Batch]),
+            (false, _) => (EARLY..LATE, &[ListAll, Batch]),
+            (true, Depth::AtOnce) => (LATE..LATE, &[]),
+            (true, _) => (EARLY..LATE, &[ListEarly, Batch]),
         };
         self.buffers.reserve(&shared.device, &view, entries_each, 1 + u32::from(occludes));
         shared.queue.write_buffer(&self.buffers.cull_uniform, 0, &view.bytes());
         shared.queue.write_buffer(&self.buffers.draw_uniform, 0, &drawn.bytes());
 
         let kind = Kind::ALL[view.kinds as usize - 1];
-        let draws = draws(crowd, method, &view);
+        let Environment { water_level, rain, .. } = self.environment;
+        let wet = shared.sources.water.is_some()
+            || water_level.is_finite()
+            || rain > 0.0
+            || crowd.wet_creatures > 0;
+        let draws = draws(crowd, method, &view, wet && !shared.target.is_shadow());
         let features =
             draws.iter().fold(Default::default(), |all: Features, draw| all | draw.variant.features);
         let plan = Plan {
@@ -99,7 +104,7 @@ impl View {
             crowd_bytes: crowd.gpu_bytes(),
         };
         (self.culled_for, self.debug_view) = (Some(culled_for), settings.debug_view);
-        (self.plan, self.drew_early) = (Some(plan), Default::default());
+        self.plan = Some(plan);
         self.half_done = Some(HalfDone { occludes, frozen: culled_for != *camera, corner: self.corner });
         self.profiler.begin_frame();
         self.frame().iter().for_each(|frame| frame.cull(encoder, listing));

@@ -52,7 +52,7 @@ pub(super) fn settle(document: &Document, options: &LoadOptions, parts: &mut [Pa
     if order.contains(&Color0Alpha) && !painted && !parts.iter().any(|part| part.fur == Grown(Texture)) {
         document.warn(advice(parts));
     }
-    set_lengths(parts);
+    set_lengths(parts, options.invert_fur);
     shave_small_pieces(parts, options);
     for part in parts.iter_mut().filter(|part| part.vertices.iter().all(|vertex| vertex.fur == 0.0)) {
         part.gloss = part.surface.gloss.unwrap_or(part.names.words.iter().any(Words::is_eye).into());
@@ -107,11 +107,13 @@ fn advice(parts: &[Part]) -> String {
     format!("{finding} {HOW_TO_EXPORT}")
 }
 
-fn set_lengths(parts: &mut [Part]) {
+fn set_lengths(parts: &mut [Part], invert: bool) {
     let field = parts.iter().any(|part| part.fur == Grown(Automatic)).then(|| LengthField::measure(parts));
     for part in parts {
         for vertex in &mut part.vertices {
             vertex.fur = match (part.fur, &field) {
+                (Grown(Automatic | Uniform), _) if invert => 0.0,
+                (Grown(_), _) if invert => 1.0 - vertex.fur,
                 (Grown(Automatic), Some(field)) => field.at(vertex.rest),
                 (Grown(Uniform), _) => 1.0,
                 (Grown(_), _) => vertex.fur,

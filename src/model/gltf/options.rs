@@ -12,6 +12,8 @@ pub struct LoadOptions {
     pub fur_lengths: Vec<FurLengthSource>,
     /// The bytes of an image file whose red channel is the fur's length. It comes before all of `fur_lengths`.
     pub fur_map: Option<Vec<u8>>,
+    /// Reads a painted 0 as the full length, and 1 or no paint as bald, as moss is often painted.
+    pub invert_fur: bool,
     /// Parts that grow no fur, whatever is painted on them.
     pub bald: Vec<String>,
     /// Parts that grow fur, although their name, their alpha mask or their lack of paint would make them bald.
@@ -33,6 +35,7 @@ impl Default for LoadOptions {
         Self {
             fur_lengths: vec![Attribute, Color0Alpha, Color1Alpha, Texture, Automatic],
             fur_map: None,
+            invert_fur: false,
             bald: Vec::new(),
             furry: Vec::new(),
             only: Vec::new(),

@@ -66,4 +66,11 @@ pub fn scene(app: &mut App, ui: &mut Ui) {
     });
     row(ui, "Time", |ui| ui.checkbox(&mut app.controls.paused, "Paused (P)"));
     slider(ui, "Wind", Slider::new(&mut app.document.stage.scene.stage.wind, 0.0..=4.0));
+    let rain = &mut app.document.stage.scene.stage.rain;
+    row(ui, "Rain", |ui| {
+        let mut raining = *rain > 0.0;
+        if ui.checkbox(&mut raining, "").changed() {
+            *rain = raining.into();
+        }
+    });
 }

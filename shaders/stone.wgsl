@@ -1,0 +1,63 @@
+// Granite on bald skin, and the tufts in which moss ends. Frequencies are in cells to the world's metre.
+
+const VEIN_FREQUENCY = 1.4;
+const LUMP_FREQUENCY = 6.0;
+const PIT_FREQUENCY = 21.0;
+const CRUMB_FREQUENCY = 62.0;
+// Mica, then feldspar: their frequencies, their colours, and the share of the stone that each takes.
+const FLECK_FREQUENCIES = vec2f(216.0, 375.0);
+const FLECK_SHADES = vec2f(0.6, 1.35);
+const FLECK_SHARE = 0.27;
+// A vein's half-width, in metres.
+const VEIN_WIDTH = 0.006;
+// The slopes of lumps, pits, crumbs and flecks. Together they make about 12 mm of relief.
+const SLOPES = vec4f(0.05, 0.09, 0.1, 0.1);
+const STONE_ROUGHNESS = 0.85;
+const TUFT_FREQUENCIES = vec2f(13.0, 37.0);
+
+// The share of its length that moss has here. Where the paint fades, it breaks up into tufts.
+fn tufts(shell: Shell, pixel: f32) -> f32 {
+    let point = shell.grain_and_damp.xyz;
+    let unevenness = 0.4 * octave(point, TUFT_FREQUENCIES.x, pixel).w + 0.25 * octave(point, TUFT_FREQUENCIES.y, pixel).w;
+    return smoothstep(0.1, 0.6, shell.normal_and_fur.w + unevenness);
+}
+
+// Tilts `normal` by a height's change from this pixel to the next ones across and down.
+fn bumped(normal: vec3f, position: vec3f, change: vec2f) -> vec3f {
+    let across = cross(dpdy(position), normal);
+    let down = cross(normal, dpdx(position));
+    let area = dot(dpdx(position), across);
+    return normal - (change.x * across + change.y * down) * (sign(area) / (abs(area) + 1e-20));
+}
+
+// It takes derivatives, and so must come before any `discard`.
+fn stony(shell: Shell, coat: Coat, plain: Look) -> Look {
+    let point = shell.grain_and_damp.xyz / coat.grain;
+    let steps = mat2x3f(dpdx(point), dpdy(point));
+    let pixel = sqrt(0.5 * (dot(steps[0], steps[0]) + dot(steps[1], steps[1]))) + 1e-9;
+    let lumps = octave(point, LUMP_FREQUENCY, pixel);
+    let pits = octave(point, PIT_FREQUENCY, pixel);
+    let crumbs = octave(point, CRUMB_FREQUENCY, pixel);
+    let mica = octave(point, FLECK_FREQUENCIES.x, pixel);
+    let feldspar = octave(point, FLECK_FREQUENCIES.y, pixel);
+
+    // Flecks gather here and there, which still shows when no single one does.
+    let gathering = 0.16 * crumbs.w + 0.1 * pits.w;
+    let sharp = smoothstep(vec2f(0.1), vec2f(0.4), vec2f(mica.w, feldspar.w));
+    let seen = vec2f(noise_visibility(FLECK_FREQUENCIES.x, pixel), noise_visibility(FLECK_FREQUENCIES.y, pixel));
+    let flecks = mix(vec2f(1.0), FLECK_SHADES, mix(vec2f(FLECK_SHARE), sharp, seen));
+    // A vein runs where broad noise crosses 0. Thinner than a pixel, it grows faint instead.
+    let broad = octave(point, VEIN_FREQUENCY, pixel);
+    let aside = abs(broad.w + 0.05 * lumps.w + 0.015 * pits.w) / (VEIN_FREQUENCY * length(broad.xyz) + 0.3);
+    let width = max(VEIN_WIDTH, 1.5 * pixel);
+    let vein = coat.veins * (1.0 - smoothstep(0.0, width, aside)) * (VEIN_WIDTH / width) * smoothstep(-0.5, 0.3, lumps.w);
+    let mottle = 1.0 + broad.w * vec3f(0.14, 0.1, 0.05) + 0.12 * lumps.w;
+    let granite = mottle * (flecks.x * flecks.y * (1.0 + gathering)) + 1.6 * vein;
+    let moss = 1.0 + lumps.w * vec3f(0.5, 0.3, 0.1) + 0.25 * pits.w;
+
+    let slope = mat4x3f(lumps.xyz, pits.xyz, crumbs.xyz, mica.xyz) * SLOPES;
+    var look = plain;
+    look.albedo *= mix(vec3f(1.0), mix(granite, moss, plain.furriness), coat.stone);
+    look.normal = bumped(normalize(plain.normal), shell.position, slope * steps * (coat.grain * coat.stone));
+    return look;
+}
