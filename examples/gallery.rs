@@ -27,7 +27,7 @@ const CLUMPED: Coat = Coat { clumping: 0.8, ..TUFTED };
 const SLEEK: Coat = Coat { comb: 0.5, roughness: 0.4, ..TUFTED };
 
 /// A setting, the coat that shows it, and three values.
-const SETTINGS: [(&str, Coat, [f32; 3]); 28] = [
+const SETTINGS: [(&str, Coat, [f32; 3]); 32] = [
     ("length", TUFTED, [0.015, 0.04, 0.08]),
     ("density", TUFTED, [60.0, 150.0, 400.0]),
     ("thickness", TUFTED, [0.25, 0.55, 0.9]),
@@ -56,6 +56,10 @@ const SETTINGS: [(&str, Coat, [f32; 3]); 28] = [
     ("sway", TUFTED, [0.0, 0.4, 0.9]),
     ("gusts", TUFTED, [0.0, 0.4, 1.0]),
     ("lag", TUFTED, [0.0, 0.4, 1.0]),
+    ("soak", CLUMPED, [0.0, 0.5, 1.0]),
+    ("stone", Coat::STONE, [0.0, 0.5, 1.0]),
+    ("grain", Coat::STONE, [0.5, 1.0, 3.0]),
+    ("veins", Coat { grain: 0.25, ..Coat::STONE }, [0.0, 0.3, 1.0]),
 ];
 
 fn main() -> Result {
@@ -74,12 +78,16 @@ fn main() -> Result {
     let (white, tan, red) =
         (ball(Vec3::ONE)?, ball(Vec3::new(0.6, 0.33, 0.14))?, ball(Vec3::new(0.35, 0.02, 0.04))?);
 
+    let boulder = samples::load("boulder", &Default::default()).ok_or("no such stone")??;
+    let grey = ball(Vec3::new(0.3, 0.28, 0.25))?;
+
     let presets = Coat::PRESETS.iter().map(|(name, coat)| {
         let model = match *name {
             "plush" | "fox" | "wolf" => &fox,
             "wool" => &sheep,
             "yak" => &yak,
             "grass" | "moss" => &white,
+            "mossy_stone" | "stone" => &boulder,
             _ => &red,
         };
         studio.shoot(model, coat, &Maps::default(), PRESET)
@@ -89,11 +97,13 @@ fn main() -> Result {
     for (name, mut coat, values) in SETTINGS {
         studio.view.environment.wind = f32::from(matches!(name, "sway" | "gusts"));
         studio.view.environment.to_sun.z = if name == "rim" { -0.8 } else { 0.5 };
+        studio.view.environment.rain = f32::from(name == "soak");
+        let model = if coat.stone > 0.0 { &grey } else { &tan };
         let swatches = values.map(|value| {
             // Of a colour, this is the blue.
             let setting = coat.settings().find(|setting| setting.name == name).ok_or("no such setting")?;
             *setting.values.last_mut().ok_or("no value")? = value;
-            studio.shoot(&tan, &coat, &Maps::default(), SWATCH)
+            studio.shoot(model, &coat, &Maps::default(), SWATCH)
         });
         save(name, swatches.into_iter().collect::<Result<_>>()?)?;
     }

@@ -11,15 +11,17 @@ const FLECK_SHARE = 0.27;
 // A vein's half-width, in metres.
 const VEIN_WIDTH = 0.006;
 // The slopes of lumps, pits, crumbs and flecks. Together they make about 12 mm of relief.
-const SLOPES = vec4f(0.05, 0.09, 0.1, 0.1);
+const SLOPES = vec4f(0.09, 0.11, 0.1, 0.1);
 const STONE_ROUGHNESS = 0.85;
-const TUFT_FREQUENCIES = vec2f(13.0, 37.0);
+const TUFT_FREQUENCIES = vec3f(11.0, 34.0, 120.0);
+// Stone is stained this dark and green around moss.
+const STAIN = vec3f(0.5, 0.56, 0.36);
 
 // The share of its length that moss has here. Where the paint fades, it breaks up into tufts.
 fn tufts(shell: Shell, pixel: f32) -> f32 {
     let point = shell.grain_and_damp.xyz;
-    let unevenness = 0.4 * octave(point, TUFT_FREQUENCIES.x, pixel).w + 0.25 * octave(point, TUFT_FREQUENCIES.y, pixel).w;
-    return smoothstep(0.1, 0.6, shell.normal_and_fur.w + unevenness);
+    let sizes = vec3f(octave(point, TUFT_FREQUENCIES.x, pixel).w, octave(point, TUFT_FREQUENCIES.y, pixel).w, octave(point, TUFT_FREQUENCIES.z, pixel).w);
+    return smoothstep(0.15, 0.8, shell.normal_and_fur.w + dot(sizes, vec3f(0.3, 0.28, 0.2)));
 }
 
 // Tilts `normal` by a height's change from this pixel to the next ones across and down.
@@ -42,7 +44,7 @@ fn stony(shell: Shell, coat: Coat, plain: Look) -> Look {
     let feldspar = octave(point, FLECK_FREQUENCIES.y, pixel);
 
     // Flecks gather here and there, which still shows when no single one does.
-    let gathering = 0.16 * crumbs.w + 0.1 * pits.w;
+    let gathering = 0.2 * crumbs.w + 0.17 * pits.w;
     let sharp = smoothstep(vec2f(0.1), vec2f(0.4), vec2f(mica.w, feldspar.w));
     let seen = vec2f(noise_visibility(FLECK_FREQUENCIES.x, pixel), noise_visibility(FLECK_FREQUENCIES.y, pixel));
     let flecks = mix(vec2f(1.0), FLECK_SHADES, mix(vec2f(FLECK_SHARE), sharp, seen));
@@ -51,7 +53,7 @@ fn stony(shell: Shell, coat: Coat, plain: Look) -> Look {
     let aside = abs(broad.w + 0.05 * lumps.w + 0.015 * pits.w) / (VEIN_FREQUENCY * length(broad.xyz) + 0.3);
     let width = max(VEIN_WIDTH, 1.5 * pixel);
     let vein = coat.veins * (1.0 - smoothstep(0.0, width, aside)) * (VEIN_WIDTH / width) * smoothstep(-0.5, 0.3, lumps.w);
-    let mottle = 1.0 + broad.w * vec3f(0.14, 0.1, 0.05) + 0.12 * lumps.w;
+    let mottle = 1.0 + broad.w * vec3f(0.14, 0.1, 0.05) + 0.17 * lumps.w;
     let granite = mottle * (flecks.x * flecks.y * (1.0 + gathering)) + 1.6 * vein;
     let moss = 1.0 + lumps.w * vec3f(0.5, 0.3, 0.1) + 0.25 * pits.w;
 

@@ -53,14 +53,18 @@ fn look_of(shell: Shell, ray: Ray, hit: Hit) -> Look {
         tangent += length(tangent) * (GLINT_SCATTER * hit.tone * ray.up - CONVERGENCE * relief);
         look.normal += world_from_pattern(shell) * (RELIEF * relief);
         let color = mix(coat.root_color, coat.tip_color, exposure) * max(1.0 + coat.variation * hit.tone * mix(0.3, 1.0, ray.fullness), 0.0);
-        let under = select(look.albedo, vec3f(1.0), STONE && coat.stone > 0.0);
-        look.albedo = mix(look.albedo, under * color, smoothstep(0.0, 0.3, furriness));
+        if STONE && coat.stone > 0.0 {
+            let stain = mix(vec3f(1.0), STAIN, coat.stone * smoothstep(0.0, 0.45, shell.normal_and_fur.w) * f32(furry));
+            look.albedo = mix(look.albedo * stain, color, sqrt(furriness) * smoothstep(0.0, 0.1, furriness));
+        } else {
+            look.albedo *= mix(vec3f(1.0), color, smoothstep(0.0, 0.3, furriness));
+        }
         look.shadow = DEEPEST_SHADOW * coat.self_shadow * ray.tip * (1.0 - exposure) * (1.0 - exposure) * furriness;
     }
     if WET {
         // A lock is a mound, with dark partings round it.
-        look.normal += world_from_pattern(shell) * (ray.lock * furriness);
-        look.shade *= 1.0 - furriness * (min(dot(ray.lock, ray.lock), 0.6) - 0.4 * length(ray.lock));
+        look.normal += world_from_pattern(shell) * (0.45 * ray.lock);
+        look.shade *= 1.0 - furriness * (min(dot(ray.lock, ray.lock), 0.6) - 0.5 * length(ray.lock));
     }
     look.tangent = world_from_pattern(shell) * tangent;
     return look;

@@ -102,12 +102,14 @@ fn cofactors_of(m: mat3x3f) -> mat3x3f {
 
 // From the rest pose to the world. The skin takes any shear or uneven scale; the fur stays upright on it, and
 // takes the mean scale.
-fn upright_frame(world: mat3x3f, joint: mat3x3f, normal: vec3f, stretch: f32) -> mat3x3f {
-    let posed = joint * normal;
-    let upright = cofactors_of(world) * posed;
+fn upright_frame(world: mat3x3f, joint: mat3x3f, normal: vec3f) -> mat3x3f {
+    let m = world * joint;
+    let leaning = m * normal;
+    let upright = cofactors_of(m) * normal;
     let mean_square = (dot(world[0], world[0]) + dot(world[1], world[1]) + dot(world[2], world[2])) / 3.0;
-    let change = upright * (sign(stretch) * sqrt(mean_square * dot(posed, posed) / (dot(upright, upright) + 1e-36))) - world * posed;
-    return world * joint + mat3x3f(change * normal.x, change * normal.y, change * normal.z);
+    let wanted = mean_square * dot(joint * normal, joint * normal);
+    let change = upright * (sign(dot(upright, leaning)) * sqrt(wanted / (dot(upright, upright) + 1e-36))) - leaning;
+    return m + mat3x3f(change * normal.x, change * normal.y, change * normal.z);
 }
 
 // In the world's metres, on axes that turn with the creature. So grain neither swims nor stretches.
@@ -121,7 +123,7 @@ fn grow(root: Root, creature: Creature, coat: Coat, moment: Moment) -> Tuft {
     let normal = root.normal_and_curvature.xyz;
     let posed = vec4f(root.position, 1.0) * root.model_from_rest;
     let skin = to_world(moment.world_from_model, posed);
-    let m = upright_frame(linear_part(moment.world_from_model), linear_part(root.model_from_rest), normal, creature.stretch);
+    let m = upright_frame(linear_part(moment.world_from_model), linear_part(root.model_from_rest), normal);
     // The inverse transpose: it takes normals out to the world, and from the left brings vectors back.
     let cofactors = cofactors_of(m);
     let volume = dot(m[0], cofactors[0]);

@@ -3,7 +3,7 @@
 // All is soaked up to this many metres above the water. It dries over a band of the least height, and more
 // for waves.
 const SOAKED_ABOVE = 0.008;
-const LEAST_BAND = 0.002;
+const LEAST_BAND = 0.001;
 const BAND_PER_WAVE = 1.35;
 const SPLASH_FREQUENCY = 11.0;
 // The tide mark's half-width as a share of the band, and how much paler it is.
@@ -14,9 +14,10 @@ const WET_POWER = 1.3;
 const WET_SHADE = 0.78;
 const WET_ROUGHNESS = 0.32;
 // Of bare stone, and of soaked fur.
-const WET_GLOSS = vec2f(0.8, 0.4);
-// Fur that has no clumps gathers into locks this many strands across.
-const LOCK_STRANDS = 7.0;
+const WET_GLOSS = vec2f(0.8, 0.25);
+// Fur that has no clumps gathers into locks this many strands across, and this many times as tall, as water runs down.
+const LOCK_STRANDS = 5.0;
+const LOCK_STRETCH = 3.5;
 
 struct Wetness {
     amount: f32,
@@ -33,7 +34,8 @@ fn wetness_at(shell: Shell) -> Wetness {
     // From the middle of the band. Both edges are at least a pixel soft.
     let above = position.y - here.level - SOAKED_ABOVE - 0.5 * band;
     let rise = fwidth(shell.position.y);
-    let lapped = 1.0 - smoothstep(-0.5, 0.5, above / max(band, rise));
+    let dried = saturate(0.5 + above / max(band, rise));
+    let lapped = 1.0 - smoothstep(0.0, 1.0, dried * dried);
     let width = max(MARK_WIDTH * band, rise);
     let mark = (1.0 - smoothstep(0.0, width, abs(above - 0.5 * band))) * (MARK_WIDTH * band / width);
     let all_over = max(shell.grain_and_damp.w, saturate(here.wetness));
@@ -48,12 +50,13 @@ fn wet_ray_through(shell: Shell) -> Ray {
         let soaked = ray.coat.soak * wetness;
         shorten(&ray, wet_length(ray.coat, wetness) / wet_length(ray.coat, shell.grain_and_damp.w));
         if has_clumps(ray.coat) {
-            ray.coat.clumping = mix(ray.coat.clumping, ray.fullness, 0.85 * soaked);
+            ray.coat.clumping = mix(ray.coat.clumping, ray.fullness, 0.7 * soaked);
             ray.coat.curl *= 1.0 - 0.5 * soaked;
         } else {
-            let toward = nearest_cell(ray.root / LOCK_STRANDS, 0.0).offset;
+            let upright = SLANT[1] * dot(ray.root, SLANT[1]) * (1.0 - 1.0 / LOCK_STRETCH);
+            let toward = nearest_cell((ray.root - upright) / LOCK_STRANDS, 0.0).offset;
             let visibility = noise_visibility(1.0 / LOCK_STRANDS, 1.5 * ray.pixel);
-            ray.lock = (ray.up * dot(toward, ray.up) - toward) * (soaked * visibility);
+            ray.lock = (ray.up * dot(toward, ray.up) - toward) * (soaked * visibility * sqrt(shell.normal_and_fur.w));
             shorten(&ray, 1.0 - 0.7 * min(dot(ray.lock, ray.lock), 0.6));
             comb(&ray, ray.lock * (-0.7 * LOCK_STRANDS * ray.kept * ray.kept));
         }

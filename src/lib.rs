@@ -27,5 +27,6 @@ pub use {glam, puffin, wgpu};
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/models.md")]
 #[doc = include_str!("../docs/coats.md")]
+#[doc = include_str!("../docs/stone.md")]
 #[doc = include_str!("../docs/profiling.md")]
 struct Manual;

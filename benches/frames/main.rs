@@ -46,7 +46,9 @@ fn with_settings(gpu: &Gpu, name: &str, scene: &Scene, change: fn(&mut Settings)
 }
 
 fn methods(gpu: &Gpu) -> Result<()> {
-    ["closeup", "shaggy", "pack", "herd"].iter().try_for_each(|name| methods_on(gpu, name, &scene(name)?))
+    ["closeup", "shaggy", "pack", "herd", "stones"]
+        .iter()
+        .try_for_each(|name| methods_on(gpu, name, &scene(name)?))
 }
 
 fn methods_on(gpu: &Gpu, title: &str, scene: &Scene) -> Result<()> {
@@ -71,7 +73,14 @@ fn coats(gpu: &Gpu) -> Result<()> {
             Coat::PRESETS.iter().map(|&(name, coat)| Entrant::new(gpu, name, &wearing(coat), SIZE)),
         )?;
     }
-    report(gpu, "the built-in herd", [Entrant::new(gpu, "with lawn and shadows", &Scene::built_in(), SIZE)])
+    let (pack, riverbank) = (scene("pack")?, Scene::open("riverbank".as_ref())?);
+    for (title, coat) in [("a plush pack", Coat::PLUSH), ("a pack of foxes", Coat::FOX)] {
+        let dry = with_herd(&pack, |herd| herd.coat = CoatChoice::Given(coat.into()));
+        let wet = with_herd(&dry, |herd| herd.wetness = 1.0);
+        report(gpu, title, [Entrant::new(gpu, "dry", &dry, SIZE), Entrant::new(gpu, "wet", &wet, SIZE)])?;
+    }
+    let built_in = [("herd", &Scene::built_in()), ("riverbank", &riverbank)];
+    report(gpu, "the built-in scenes", built_in.map(|(name, scene)| Entrant::new(gpu, name, scene, SIZE)))
 }
 
 /// Each is a model and a coat of its own, since they differ by a hair.

@@ -20,8 +20,10 @@ Random = np.random.Generator
 WARM_TOP = np.array([0.36, 0.31, 0.235])
 COOL_FLANK = np.array([0.135, 0.16, 0.195])
 LICHEN = np.array([0.46, 0.46, 0.33])
-# How far edges are rounded, as a share of the radius.
-ROUNDING = 0.055
+# Edges are rounded over about three times this share of the radius.
+ROUNDING = 0.018
+# Small cuts that knock the corners off.
+CHIPS = 22
 UP = np.array([0.0, 1.0, 0.0])
 
 
@@ -65,15 +67,21 @@ class Piece:
         spread = unit(spiral(self.random_cuts) + random.normal(0.0, 0.3, (self.random_cuts, 3)))
         normals = unit(np.array([*spread, *(normal for normal, _ in self.cuts)]))
         reaches = np.array([*random.uniform(0.72, 0.86, len(spread)), *(reach for _, reach in self.cuts)])
-        lumps, chips = noise(random, 2.2), noise(random, 8.0)
+        lumps, dents = noise(random, 2.2), noise(random, 8.0)
+        probes, chips = spiral(2000), unit(random.normal(size=(CHIPS, 3)))
+        hull = (
+            probes * np.minimum((reaches / np.maximum(probes @ normals.T, 1e-3)).min(axis=1), 1.15)[:, None]
+        )
+        normals = np.concatenate([normals, chips])
+        reaches = np.concatenate([reaches, (hull @ chips.T).max(axis=0) * random.uniform(0.88, 0.97, CHIPS)])
 
         def point(ways: Floats) -> Floats:
             planes = reaches / np.maximum(ways @ normals.T, 1e-3)
             limits = np.column_stack([planes, 1.15 + 0.07 * lumps(ways)])
             radius = -ROUNDING * np.logaddexp.reduce(-limits / ROUNDING, axis=-1)
             points = ways * radius[:, None]
-            ledges = self.strata * np.tanh(2.0 * np.sin(11.0 * points[:, 1] + 0.8 * lumps(points)))
-            points *= 1.0 + 0.008 * chips(points)[:, None] + ledges[:, None] * (1.0 - UP)
+            ledges = self.strata * np.tanh(4.0 * np.sin(13.0 * points[:, 1] + 0.9 * lumps(points)))
+            points *= 1.0 + 0.006 * dents(points)[:, None] + ledges[:, None] * (1.0 - UP)
             points[:, 1] -= self.hollow * ramp(0.55, 1.0, ways[:, 1])
             points *= self.radii
             points[:, 0] += self.lean * points[:, 1]
@@ -97,12 +105,16 @@ class Piece:
         faces = ConvexHull(chosen).simplices
         inward = np.linalg.det(chosen[faces]) < 0.0
         faces[inward] = faces[inward, ::-1]
-        return trimesh.Trimesh(surface(chosen), faces, vertex_normals=normals_of(surface, chosen), process=False)
+        return trimesh.Trimesh(
+            surface(chosen), faces, vertex_normals=normals_of(surface, chosen), process=False
+        )
 
 
 def normals_of(surface: Field, ways: Floats) -> Floats:
     across = 0.01 * unit(np.cross(ways, [0.31, 0.52, 0.79]))
-    steps = [surface(unit(ways + step)) - surface(unit(ways - step)) for step in (across, np.cross(ways, across))]
+    steps = [
+        surface(unit(ways + step)) - surface(unit(ways - step)) for step in (across, np.cross(ways, across))
+    ]
     return unit(np.cross(steps[0], steps[1]))
 
 
@@ -121,14 +133,21 @@ def paint(mesh: trimesh.Trimesh, moss: float, random: Random) -> Floats:
     colors = (COOL_FLANK + (WARM_TOP - COOL_FLANK) * warmth) * shade[:, None]
     colors += (LICHEN - colors) * (0.7 * ramp(1.6, 2.1, spots) * ramp(-0.2, 0.3, normals[:, 1]))[:, None]
 
-    liking = 0.8 * normals[:, 1] + 0.42 * noise(random, 5.0)(points) + 0.14 * fine + 1.5 * hollowness
+    liking = 0.8 * normals[:, 1] + 0.36 * noise(random, 5.0)(points) + 0.17 * fine + 1.5 * hollowness
     threshold = float(np.quantile(liking, 1.0 - moss))
-    return np.column_stack([colors, 1.0 - ramp(threshold - 0.18, threshold + 0.32, liking)])
+    return np.column_stack([colors, 1.0 - ramp(threshold - 0.4, threshold + 0.4, liking)])
 
 
 def block(radii: tuple[float, float, float], center: tuple[float, float, float], triangles: int) -> Piece:
     """A roughly dressed stone, whose faces lie at `radii` from its centre."""
-    faces = [(1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0), (-1.0, 0.0, 0.0), (0.0, -1.0, 0.0), (0.0, 0.0, -1.0)]
+    faces = [
+        (1.0, 0.0, 0.0),
+        (0.0, 1.0, 0.0),
+        (0.0, 0.0, 1.0),
+        (-1.0, 0.0, 0.0),
+        (0.0, -1.0, 0.0),
+        (0.0, 0.0, -1.0),
+    ]
     x, y, z = (radius / 0.6 for radius in radii)
     return Piece((x, y, z), center, triangles, 6, [(face, 0.6) for face in faces])
 
@@ -145,7 +164,10 @@ STONES: dict[str, tuple[list[Piece], float]] = {
         0.15,
     ),
     "stepping_stone": ([Piece((0.5, 0.24, 0.42), (0.0, 0.09, 0.0), 2400, 7, [FLAT_TOP], hollow=0.07)], 0.07),
-    "cliff": ([Piece((0.85, 1.05, 0.62), (0.0, 0.5, 0.0), 2400, 8, [FLAT_TOP, ((0.1, 0.1, 1.0), 0.6)], 0.035)], 0.16),
+    "cliff": (
+        [Piece((0.85, 1.05, 0.62), (0.0, 0.5, 0.0), 2400, 8, [FLAT_TOP, ((0.1, 0.1, 1.0), 0.6)], 0.04)],
+        0.16,
+    ),
     # It runs along X, from 0 to 2 m.
     "fence": (
         [block((0.075, 0.6, 0.1), (x, 0.45, 0.0), 700) for x in (0.075, 1.925)]
@@ -159,9 +181,13 @@ def main() -> None:
     for seed, (name, (pieces, moss)) in enumerate(STONES.items(), start=11):
         random = np.random.default_rng(seed)
         mesh = trimesh.util.concatenate([piece.mesh(random) for piece in pieces])
-        mesh.visual.vertex_colors = np.round(255.0 * np.clip(paint(mesh, moss, random), 0.0, 1.0)).astype(np.uint8)
+        mesh.visual.vertex_colors = np.round(255.0 * np.clip(paint(mesh, moss, random), 0.0, 1.0)).astype(
+            np.uint8
+        )
         scene = trimesh.Scene({name: mesh})
-        Path(__file__).with_name(f"{name}.glb").write_bytes(scene.export(file_type="glb", include_normals=True))
+        Path(__file__).with_name(f"{name}.glb").write_bytes(
+            scene.export(file_type="glb", include_normals=True)
+        )
 
 
 if __name__ == "__main__":

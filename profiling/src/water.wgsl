@@ -15,9 +15,9 @@ struct Point {
     @location(1) depth: f32,
 }
 
-const SILT = vec3f(0.035, 0.07, 0.055);
+const SILT = vec3f(0.018, 0.045, 0.04);
 // Halvings of clarity for each metre of water.
-const MURK = 2.2;
+const MURK = 1.5;
 const DROPS_PER_METRE = 4.0;
 
 @group(0) @binding(0) var<uniform> frame: Frame;
@@ -49,7 +49,7 @@ fn shade(point: Point) -> @location(0) vec4f {
     var turn = mat2x2f(1.9, 1.5, -1.5, 1.9);
     for (var size = 2.4; size < 20.0; size *= 2.4) {
         let ripples = host_waves(turn * (place + 1.5 * slope - vec2f(0.25 * time, 0.0)), time * sqrt(size)).yz * turn / size;
-        slope += 0.6 * frame.sun_and_waves.w * ripples * (1.0 - smoothstep(0.15, 0.5, pixel * size));
+        slope += frame.sun_and_waves.w * ripples * (1.0 - smoothstep(0.15, 0.5, pixel * size));
         turn = turn * mat2x2f(1.9, 1.5, -1.5, 1.9);
     }
     let drops = rings(place * DROPS_PER_METRE, time) + rings(place * (1.4 * DROPS_PER_METRE) + 7.3, time);
@@ -64,7 +64,7 @@ fn shade(point: Point) -> @location(0) vec4f {
     let fresnel = edge * (0.03 + 0.97 * pow(1.0 - saturate(dot(normal, to_eye)), 5.0));
     let light = frame.sky_and_rain.rgb + frame.sun_and_waves.rgb * max(frame.to_sun_and_level.y, 0.0);
     // Low down, it is the banks that are mirrored.
-    let above = mix(1.6 * SILT * light, 1.2 * frame.background_and_fog.rgb, smoothstep(0.02, 0.3, mirrored.y));
+    let above = mix(1.4 * SILT * light, frame.background_and_fog.rgb, 0.1 + 0.9 * smoothstep(0.05, 0.42, mirrored.y));
     let glint = 40.0 * frame.sun_and_waves.rgb * pow(saturate(dot(mirrored, frame.to_sun_and_level.xyz)), 400.0);
     let murk = 1.0 - exp2(-MURK * depth * (1.0 + 1.0 / (abs(to_eye.y) + 0.15)));
     let own = mix(vec4f(SILT * light, 1.0) * murk, vec4f(above + glint, 1.0), fresnel);

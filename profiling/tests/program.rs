@@ -4,7 +4,9 @@ use std::fs;
 use std::ops::Range;
 use std::process::Command;
 
+use glam::{Vec3, Vec3Swizzles};
 use image::RgbImage;
+use pelage_cli::scene::Scene;
 use puffin::{FrameData, FrameView, Reader};
 use serde_json::Value;
 use tempfile::TempDir;
@@ -90,6 +92,42 @@ fn a_wall_spares_the_triangles_behind_it_unless_occlusion_is_off() {
     assert!(on == off && orange_pixels(&on) > 100);
     assert_eq!((&few["hidden"], &all["hidden"]), (&3.into(), &0.into()));
     assert!(few["triangles"].as_u64() < all["triangles"].as_u64() && all["visible"].as_u64() < Some(9));
+}
+
+#[test]
+fn the_riverbank_has_its_stones_and_darkens_in_rain() {
+    let folder = Folder::with_scene("");
+    let [dry, wet] = ["", "--rain"].map(|rain| {
+        folder.run(&format!("render riverbank -o out.png --size 160x90 --stats stats.json {rain}"), 0);
+        folder.picture("out.png")
+    });
+    let share =
+        |holds: fn([u8; 3]) -> bool| dry.pixels().filter(|pixel| holds(pixel.0)).count() as f32 / 14_400.0;
+    assert!(share(|[r, g, b]| g > r && r > b) > 0.15 && share(|[r, g, b]| b > r && g > r && b < 160) > 0.15);
+    let light = |picture: &RgbImage| picture.iter().map(|&value| f32::from(value)).sum::<f32>();
+    assert!(light(&wet) < 0.92 * light(&dry) && folder.json("stats.json")["creatures"].as_u64() > Some(800));
+}
+
+#[test]
+fn a_fence_follows_the_ground_without_gaps_and_stones_leave_the_ford_clear() {
+    let scene = Scene::open("riverbank".as_ref()).unwrap();
+    let (ground, mut stones) = (scene.ground(), 0);
+    for herd in &scene.herds {
+        let places = herd.transforms(ground, -1.0..1.0, 0).unwrap();
+        if let Some(strew) = herd.strew {
+            assert!(places.iter().all(|place| (strew.ford / 2.0..=strew.length / 2.0).contains(&place.translation.x.abs())));
+            stones += places.len();
+        } else if herd.along.is_some() {
+            let ends: Vec<_> =
+                places.iter().map(|run| [-1.0, 1.0].map(|x| run.transform_point3(x * Vec3::X))).collect();
+            assert!(ends.as_flattened().iter().all(|end| (end.y - ground.height(end.xz())).abs() < 1e-4));
+            assert!(
+                ends.array_windows().all(|[a, b]| a[1].abs_diff_eq(b[0], 1e-4))
+                    && ends[ends.len() - 1][1].y > 1.0
+            );
+        }
+    }
+    assert_eq!(stones, 800);
 }
 
 #[test]

@@ -33,6 +33,21 @@ fn with_every_source() -> File {
 }
 
 #[test]
+fn inverted_lengths_load_as_their_complement_and_no_paint_as_bald() {
+    let load = |alpha: Option<f32>, invert_fur| {
+        let mut file = File::triangle();
+        alpha
+            .into_iter()
+            .for_each(|alpha| file.attribute("COLOR_0", "VEC4", &[0.5, 0.5, 0.5, alpha].repeat(3)));
+        let options = pelage::LoadOptions { invert_fur, ..Default::default() };
+        format!("{:?}", Model::from_gltf_with(&file.glb(), &options).unwrap().levels())
+    };
+    assert_eq!(load(Some(0.25), true), load(Some(0.75), false));
+    assert_eq!(load(Some(1.0), true), load(Some(0.0), false));
+    assert!(load(None, true).contains("fur: 0.0") && !load(None, false).contains("fur: 0.0"));
+}
+
+#[test]
 fn sources_rank_in_the_documented_order() {
     let mut file = with_every_source();
     for (source, attribute) in [

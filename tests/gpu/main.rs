@@ -27,4 +27,7 @@ mod profiling;
 mod rig;
 mod shadows;
 mod shapes;
+mod shear;
+mod stone;
 mod targets;
+mod water;

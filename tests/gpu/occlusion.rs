@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use image::RgbImage;
 use pelage::glam::camera::rh::proj::directx;
-use pelage::glam::{Affine3A, Quat, UVec2, Vec3};
+use pelage::glam::{Affine3A, UVec2, Vec3};
 use pelage::wgpu::{TextureFormat, TextureUsages};
 use pelage::{Camera, Coat, Counters, Creature, CreatureId, Edges, Hooks, Target};
 use pelage_cli::Canvas;
@@ -11,16 +11,13 @@ use pelage_cli::Canvas;
 use crate::host::{HDR, Host, read};
 use crate::pictures::assert_alike;
 use crate::rig::{FOX, GPU, Rig, SIZE, camera, lens, orthographic, random_point, random_transform};
-use crate::shapes::{ball, carpet};
+use crate::shapes::{UPRIGHT, ball, carpet};
 
 const BALD: Coat = Coat { length: 0.0, ..Coat::PLUSH };
 
 /// It faces +Z, and its right edge is at `right`.
 fn wall_at(right: f32, z: f32) -> Affine3A {
-    Affine3A::from_rotation_translation(
-        Quat::from_rotation_x(90_f32.to_radians()),
-        Vec3::new(right - 20.0, 0.0, z),
-    )
+    Affine3A::from_translation(Vec3::new(right - 20.0, 0.0, z)) * UPRIGHT
 }
 
 fn add_wall(rig: &mut Rig, right: f32, z: f32) -> CreatureId {

@@ -2,11 +2,16 @@
 
 use std::f32::consts::PI;
 
-use pelage::glam::Vec3;
+use pelage::glam::{Affine3A, Mat3, Vec3, Vec3A};
 use pelage::{Mesh, Model};
 
 /// A ball about the origin. `paint` gives the colour and fur length in each direction.
 pub fn painted_ball(radius: f32, rings: u32, paint: impl Fn(Vec3) -> [f32; 4]) -> Model {
+    ellipsoid(Mat3::IDENTITY * radius, rings, paint)
+}
+
+/// A ball of radius 1, after `shape`.
+pub fn ellipsoid(shape: Mat3, rings: u32, paint: impl Fn(Vec3) -> [f32; 4]) -> Model {
     let direction = |[column, row]: [u32; 2]| {
         // Poles and the seam must meet exactly, or the ball is not closed.
         let (around, down) =
@@ -15,10 +20,11 @@ pub fn painted_ball(radius: f32, rings: u32, paint: impl Fn(Vec3) -> [f32; 4]) -
         Vec3::new(across * around.sin(), down.cos(), across * around.cos()) + 0.0
     };
     let (points, indices) = grid(2 * rings, rings);
+    let turn = (shape / shape.z_axis.z).inverse().transpose();
     let directions: Vec<_> = points.into_iter().map(direction).collect();
     Model::from_mesh(Mesh {
-        positions: &directions.iter().map(|&direction| (direction * radius).into()).collect::<Vec<_>>(),
-        normals: &directions.iter().map(|&direction| direction.into()).collect::<Vec<_>>(),
+        positions: &directions.iter().map(|&direction| (shape * direction).into()).collect::<Vec<_>>(),
+        normals: &directions.iter().map(|&direction| (turn * direction).into()).collect::<Vec<_>>(),
         colors: &directions.iter().map(|&direction| paint(direction)).collect::<Vec<_>>(),
         indices: &indices,
         ..Mesh::default()
@@ -29,6 +35,9 @@ pub fn painted_ball(radius: f32, rings: u32, paint: impl Fn(Vec3) -> [f32; 4]) -
 pub fn ball(radius: f32) -> Model {
     painted_ball(radius, 32, |_| [1.0; 4])
 }
+
+/// Makes a carpet face +Z.
+pub const UPRIGHT: Affine3A = Affine3A::from_cols(Vec3A::X, Vec3A::Z, Vec3A::NEG_Y, Vec3A::ZERO);
 
 /// A white square about the origin that faces +Y.
 pub fn carpet(side: f32, divisions: u32) -> Model {
