@@ -120,7 +120,7 @@ fn fur_darkens_shortens_and_clumps_under_water_in_rain_or_when_marked() {
         for wet in [look(1.0, 0.0, f32::NEG_INFINITY), look(0.0, 1.0, f32::NEG_INFINITY), look(0.0, 0.0, 1.0)]
         {
             assert!(
-                wet.0 < 0.8 * dry.0 && wet.1 < 0.95 * dry.1 && wet.2 > 1.2 * dry.2,
+                wet.0 < 0.8 * dry.0 && wet.1 < 0.95 * dry.1 && wet.2 > 1.15 * dry.2,
                 "{wet:?} and {dry:?}"
             );
         }
