@@ -32,5 +32,5 @@ fn distant_shell(vertex: Vertex, @builtin(instance_index) instance: u32) -> Shel
 fn fill_distant(shell: Shell) -> Fragment {
     let shade = shell.extra.x + shell.extra.y * grain(shell.root_and_cells.xyz, shell.extra.z);
     let look = Look(shell.normal_and_fur.xyz, shell.bend_and_height.xyz, shell.albedo_and_gloss.rgb, shade, shell.ray_and_pixel.w, shell.extra.w);
-    return finish(fill_of(shell, look, 1.0));
+    return finish(fill_of(shell, look, wetness_at(shell), 1.0));
 }

@@ -31,7 +31,8 @@ fn lit_ahead(shell: Shell, ray: Ray, hit: Hit) -> Look {
 // The innermost shell is opaque, and shows the whole coat, above itself as well as below.
 @fragment
 fn fill_coat(shell: Shell) -> Fragment {
-    let ray = wet_ray_through(shell);
+    let wetness = wetness_at(shell);
+    let ray = wet_ray_through(shell, wetness.amount);
     let mean = average(ray);
     let visibility = strand_visibility(ray);
     var hit = mean.hit;
@@ -56,14 +57,15 @@ fn fill_coat(shell: Shell) -> Fragment {
         hit = blend(hit, over(strands, under), visibility);
     }
     hit = add(hit, mean.spread, grain(ray.root, ray.pixel) * sqrt(1.0 - visibility * visibility));
-    return finish(fill_of(shell, lit_ahead(shell, ray, hit), 1.0));
+    return finish(fill_of(shell, lit_ahead(shell, ray, hit), wetness, 1.0));
 }
 
 // An outer shell shows the strands between itself and the next shell in. A fin shows all that a ray meets as it
 // skims the body. It looks at those around the ray's lowest point or, in a dense coat, where the ray goes in.
 @fragment
 fn fill_gap(shell: Shell) -> Fragment {
-    var ray = wet_ray_through(shell);
+    let wetness = wetness_at(shell);
+    var ray = wet_ray_through(shell, wetness.amount);
     ray.skims = true;
     let is_fin = shell.extra.w > 0.5;
     ray.facing = select(ray.facing, -dot(normalize(shell.ray_and_pixel.xyz), ray.up), is_fin);
@@ -83,5 +85,5 @@ fn fill_gap(shell: Shell) -> Fragment {
         let strands = march(ray, point_along(ray, center - 0.5 * window), point_along(ray, center), point_along(ray, center + 0.5 * window));
         hit = blend(hit, over(strands, add(Hit(), hit, dense * (1.0 - window / max(stretch, 1e-6)))), visibility);
     }
-    return finish(fill_of(shell, lit_ahead(shell, ray, mean_of(hit)), hit.cover * saturate(shell.extra.y) * shell.extra.z));
+    return finish(fill_of(shell, lit_ahead(shell, ray, mean_of(hit)), wetness, hit.cover * saturate(shell.extra.y) * shell.extra.z));
 }

@@ -2,10 +2,11 @@
 
 @fragment
 fn cut_out(shell: Shell) -> Fragment {
-    let ray = wet_ray_through(shell);
+    let wetness = wetness_at(shell);
+    let ray = wet_ray_through(shell, wetness.amount);
     var hit = slice(ray.coat, ray.root, ray.up, ray.height);
     hit.cover = f32(ray.height == 0.0 || (hit.cover > 0.0 && ray.height <= ray.tip));
-    let fill = fill_of(shell, look_of(shell, ray, hit), hit.cover);
+    let fill = fill_of(shell, look_of(shell, ray, hit), wetness, hit.cover);
     if (hit.cover > 0.0) == (OUTPUT == DISCARDS) {
         discard;
     }
@@ -14,5 +15,5 @@ fn cut_out(shell: Shell) -> Fragment {
 
 @fragment
 fn bare_skin(shell: Shell) -> Fragment {
-    return finish(fill_of(shell, bald_look(shell), 1.0));
+    return finish(fill_of(shell, bald_look(shell), wetness_at(shell), 1.0));
 }

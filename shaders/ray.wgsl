@@ -96,7 +96,7 @@ fn ray_through(shell: Shell) -> Ray {
         comb(&ray, uv_axes(shell) * groom.zw * (MAP_LEAN * ray.cells));
     }
     if STONE && ray.coat.stone > 0.0 {
-        shorten(&ray, max(tufts(shell, ray.pixel / ray.coat.density), 0.01));
+        shorten(&ray, mix(1.0, max(tufts(shell, ray.pixel / ray.coat.density), 0.01), ray.coat.stone));
     }
     ray.fullness = 1.0;
     if KIND >= STYLED && ray.coat.clump_strands > 0.0 {

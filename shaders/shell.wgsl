@@ -6,6 +6,7 @@
 @group(0) @binding(25) var fins: texture_2d<u32>;
 
 // A point on a shell. See `Tuft` for the spaces and units. Each pipeline's compiler drops what it does not read.
+// These are all the 16 locations that WebGPU promises.
 struct Shell {
     @builtin(position) @invariant clip: vec4f,
     @location(0) root_and_cells: vec4f,

@@ -24,19 +24,35 @@ fn tufts(shell: Shell, pixel: f32) -> f32 {
     return smoothstep(0.15, 0.8, shell.normal_and_fur.w + dot(sizes, vec3f(0.3, 0.28, 0.2)));
 }
 
-// Tilts `normal` by a height's change from this pixel to the next ones across and down.
-fn bumped(normal: vec3f, position: vec3f, change: vec2f) -> vec3f {
-    let across = cross(dpdy(position), normal);
-    let down = cross(normal, dpdx(position));
-    let area = dot(dpdx(position), across);
+// Tilts `normal` by a height's change over the `steps` to the next pixels across and down.
+fn bumped(normal: vec3f, steps: mat2x3f, change: vec2f) -> vec3f {
+    let across = cross(steps[1], normal);
+    let down = cross(normal, steps[0]);
+    let area = dot(steps[0], across);
     return normal - (change.x * across + change.y * down) * (sign(area) / (abs(area) + 1e-20));
 }
 
-// It takes derivatives, and so must come before any `discard`.
 fn stony(shell: Shell, coat: Coat, plain: Look) -> Look {
     let point = shell.grain_and_damp.xyz / coat.grain;
     let steps = mat2x3f(dpdx(point), dpdy(point));
-    let pixel = sqrt(0.5 * (dot(steps[0], steps[0]) + dot(steps[1], steps[1]))) + 1e-9;
+    let world_steps = mat2x3f(dpdx(shell.position), dpdy(shell.position));
+    var look = plain;
+    if coat.stone > 0.0 {
+        let found = granite(point, sqrt(0.5 * (dot(steps[0], steps[0]) + dot(steps[1], steps[1]))) + 1e-9, coat.veins);
+        look.albedo *= mix(vec3f(1.0), mix(found.color, found.moss_color, plain.furriness), coat.stone);
+        look.normal = bumped(normalize(plain.normal), world_steps, found.slope * steps * (coat.grain * coat.stone));
+    }
+    return look;
+}
+
+// The colours multiply the paint.
+struct Granite {
+    color: vec3f,
+    moss_color: vec3f,
+    slope: vec3f,
+}
+
+fn granite(point: vec3f, pixel: f32, veins: f32) -> Granite {
     let lumps = octave(point, LUMP_FREQUENCY, pixel);
     let pits = octave(point, PIT_FREQUENCY, pixel);
     let crumbs = octave(point, CRUMB_FREQUENCY, pixel);
@@ -52,14 +68,11 @@ fn stony(shell: Shell, coat: Coat, plain: Look) -> Look {
     let broad = octave(point, VEIN_FREQUENCY, pixel);
     let aside = abs(broad.w + 0.05 * lumps.w + 0.015 * pits.w) / (VEIN_FREQUENCY * length(broad.xyz) + 0.3);
     let width = max(VEIN_WIDTH, 1.5 * pixel);
-    let vein = coat.veins * (1.0 - smoothstep(0.0, width, aside)) * (VEIN_WIDTH / width) * smoothstep(-0.5, 0.3, lumps.w);
+    let vein = veins * (1.0 - smoothstep(0.0, width, aside)) * (VEIN_WIDTH / width) * smoothstep(-0.5, 0.3, lumps.w);
     let mottle = 1.0 + broad.w * vec3f(0.14, 0.1, 0.05) + 0.17 * lumps.w;
-    let granite = mottle * (flecks.x * flecks.y * (1.0 + gathering)) + 1.6 * vein;
-    let moss = 1.0 + lumps.w * vec3f(0.5, 0.3, 0.1) + 0.25 * pits.w;
-
-    let slope = mat4x3f(lumps.xyz, pits.xyz, crumbs.xyz, mica.xyz) * SLOPES;
-    var look = plain;
-    look.albedo *= mix(vec3f(1.0), mix(granite, moss, plain.furriness), coat.stone);
-    look.normal = bumped(normalize(plain.normal), shell.position, slope * steps * (coat.grain * coat.stone));
-    return look;
+    return Granite(
+        mottle * (flecks.x * flecks.y * (1.0 + gathering)) + 1.6 * vein,
+        1.0 + lumps.w * vec3f(0.5, 0.3, 0.1) + 0.25 * pits.w,
+        mat4x3f(lumps.xyz, pits.xyz, crumbs.xyz, mica.xyz) * SLOPES,
+    );
 }

@@ -55,7 +55,7 @@ fn look_of(shell: Shell, ray: Ray, hit: Hit) -> Look {
         let color = mix(coat.root_color, coat.tip_color, exposure) * max(1.0 + coat.variation * hit.tone * mix(0.3, 1.0, ray.fullness), 0.0);
         if STONE && coat.stone > 0.0 {
             let stain = mix(vec3f(1.0), STAIN, coat.stone * smoothstep(0.0, 0.45, shell.normal_and_fur.w) * f32(furry));
-            look.albedo = mix(look.albedo * stain, color, sqrt(furriness) * smoothstep(0.0, 0.1, furriness));
+            look.albedo = mix(look.albedo * stain, color * mix(look.albedo, vec3f(1.0), coat.stone), sqrt(furriness) * smoothstep(0.0, 0.1, furriness));
         } else {
             look.albedo *= mix(vec3f(1.0), color, smoothstep(0.0, 0.3, furriness));
         }
@@ -74,10 +74,13 @@ fn bald_look(shell: Shell) -> Look {
     return Look(shell.normal_and_fur.xyz, shell.normal_and_fur.xyz, shell.albedo_and_gloss.rgb, 1.0, 0.0, 0.0);
 }
 
-fn fill_of(shell: Shell, plain: Look, cover: f32) -> Fill {
+// It takes derivatives, and so must come before any `discard`.
+fn fill_of(shell: Shell, plain: Look, wetness: Wetness, cover: f32) -> Fill {
     var look = plain;
+    var texels: Texels;
     if TEXTURED {
-        look = textured(shell, plain);
+        texels = texels_at(shell);
+        look = textured(shell, texels, plain);
     }
     let coat = coat_at(shell);
     if STONE && OUTPUT < SHELLS {
@@ -98,7 +101,10 @@ fn fill_of(shell: Shell, plain: Look, cover: f32) -> Fill {
     surface.gloss = shell.albedo_and_gloss.a;
     surface.pixel = shell.clip;
     if WET && OUTPUT < SHELLS {
-        surface = wetted(surface, wetness_at(shell), coat.soak, look.furriness);
+        surface = wetted(surface, wetness, coat.soak, look.furriness);
+    }
+    if MASKED && is_hole(shell, texels) {
+        discard;
     }
     let clip = view.clip_from_world * vec4f(shell.position, 1.0);
     let motion = (clip.xy / clip.w - shell.previous.xy / max(shell.previous.z, 1e-6)) * vec2f(0.5, -0.5);

@@ -87,6 +87,11 @@ fn furriness_of(fur: f32) -> f32 {
     return smoothstep(0.0, 0.2, fur);
 }
 
+// Noses and eyes keep their colour. Stone need not.
+fn bleach_of(coat: Coat, furry: bool) -> f32 {
+    return coat.bleach * f32(furry || (STONE && coat.stone > 0.0));
+}
+
 fn bleached(color: vec3f, share: f32) -> vec3f {
     return mix(color, vec3f(max(color.r, max(color.g, color.b))), share);
 }
@@ -147,7 +152,7 @@ fn grow(root: Root, creature: Creature, coat: Coat, moment: Moment) -> Tuft {
         let stretch = max(length(normal + push), 1.0);
         metres *= select(1.0, sqrt(crop_of(root.paint.a)), coat.clump_strands > 0.0) / stretch;
         bend = bend * stretch + push;
-        albedo = bleached(albedo, coat.bleach * f32(metres > 0.0));
+        albedo = bleached(albedo, bleach_of(coat, metres > 0.0));
     }
     bend += normal * max(DEEPEST_SINK - dot(bend, normal), 0.0);
 

@@ -10,7 +10,7 @@ override KIND: u32 = MAPPED;
 override TEXTURED = true;
 override MASKED = true;
 override RIDERS = true;
-// Whether any of its coats is stone, and whether anything is wet. Either takes a kind above PLAIN.
+// Whether any of its coats is stone, and whether anything is wet. Fur then takes a kind above PLAIN.
 override STONE = true;
 override WET = true;
 

@@ -26,10 +26,13 @@ struct Wetness {
 
 // It takes derivatives, and so must come before any `discard`.
 fn wetness_at(shell: Shell) -> Wetness {
+    if !WET {
+        return Wetness();
+    }
     let position = shell.position + view.eye;
     let pixel = length(fwidth(shell.position));
     let here = water(position, view.time, Water(view.water_level, view.wave_height, 0.0));
-    let ragged = 1.0 + 0.7 * view.splash * octave(position, SPLASH_FREQUENCY, pixel).w;
+    let ragged = 1.0 + 0.7 * view.splash * octave(vec3f(position.x, 0.0, position.z), SPLASH_FREQUENCY, pixel).w;
     let band = LEAST_BAND + BAND_PER_WAVE * max(here.wave_height, 0.0) * ragged;
     // From the middle of the band. Both edges are at least a pixel soft.
     let above = position.y - here.level - SOAKED_ABOVE - 0.5 * band;
@@ -43,10 +46,9 @@ fn wetness_at(shell: Shell) -> Wetness {
 }
 
 // A fragment's ray. The vertices have shortened the fur only for the wetness that is the same all over.
-fn wet_ray_through(shell: Shell) -> Ray {
+fn wet_ray_through(shell: Shell, wetness: f32) -> Ray {
     var ray = ray_through(shell);
     if WET {
-        let wetness = wetness_at(shell).amount;
         let soaked = ray.coat.soak * wetness;
         shorten(&ray, wet_length(ray.coat, wetness) / wet_length(ray.coat, shell.grain_and_damp.w));
         if has_clumps(ray.coat) {

@@ -35,7 +35,8 @@ fn main() -> Result<()> {
 
         let job = folder.join("peer.json");
         std::fs::write(&job, describe(&stage, &folder.join(format!("{name}-three.png")))?.to_string())?;
-        let peer: Value = serde_json::from_slice(&run("node", &["drive.js", &job.to_string_lossy()])?)?;
+        let peer: Value =
+            serde_json::from_slice(&run("node", &["benches/peer/drive.js", &job.to_string_lossy()])?)?;
         let (ours, theirs) =
             (shot.median_ms(|time| time.total), peer["ms"].as_f64().context("no time came back")?);
         let triangles = [shot.counters.triangles, peer["triangles"].as_u64().context("no count came back")?];
@@ -52,7 +53,7 @@ fn main() -> Result<()> {
 
 fn run(program: &str, arguments: &[&str]) -> Result<Vec<u8>> {
     let mut command = Command::new(program);
-    command.args(arguments).current_dir(format!("{ROOT}/benches/peer")).stderr(Stdio::inherit());
+    command.args(arguments).current_dir(ROOT).stderr(Stdio::inherit());
     let output = command.output().with_context(|| format!("cannot run {program}: is Node.js installed?"))?;
     ensure!(output.status.success(), "{program} {} failed", arguments[0]);
     Ok(output.stdout)

@@ -40,6 +40,8 @@ impl Troop {
         let rest = model.skeleton().rest();
         let poses = (0..phases).map(|_| crowd.add_pose(*id, &rest)).collect::<Result<Vec<_>, _>>()?;
 
+        // A fence's runs must meet.
+        let size_variety = if herd.along.is_some() { 0.0 } else { 0.12 };
         let mut round_robin = poses.iter().copied().cycle();
         let mut walkers = Vec::new();
         for (seed, &transform) in (first_seed..).zip(places) {
@@ -48,8 +50,8 @@ impl Troop {
             let (brightness, warmth) = (vary(0.35), vary(0.2));
             let creature = Creature {
                 pose: round_robin.next(),
-                transform: transform * Affine3A::from_scale(Vec3::splat(vary(0.12))),
-                tint: brightness * Vec3::new(1.0, warmth.sqrt(), warmth),
+                transform: transform * Affine3A::from_scale(Vec3::splat(vary(size_variety))),
+                tint: herd.tint.unwrap_or(Vec3::ONE) * brightness * Vec3::new(1.0, warmth.sqrt(), warmth),
                 fur_length: vary(0.3),
                 wetness: herd.wetness,
                 seed,

@@ -24,7 +24,9 @@ const DROPS_PER_METRE = 4.0;
 
 @vertex
 fn lift(@location(0) bed: vec3f) -> Point {
-    let height = frame.to_sun_and_level.w + frame.sun_and_waves.w * host_waves(bed.xz, frame.eye_and_time.w).x;
+    // Far out, the grid is too coarse for waves.
+    let waves = frame.sun_and_waves.w * (1.0 - smoothstep(40.0, 80.0, length(bed.xz)));
+    let height = frame.to_sun_and_level.w + waves * host_waves(bed.xz, frame.eye_and_time.w).x;
     let position = vec3f(bed.x, height, bed.z);
     return Point(frame.clip_from_world * vec4f(position, 1.0), position, height - bed.y);
 }

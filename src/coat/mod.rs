@@ -83,7 +83,7 @@ pub struct Coat {
 
     /// How much water shortens, clumps and glosses the fur. At 0 it only darkens a little. From 0 to 1.
     pub soak: f32,
-    /// The strength of a granite grain and relief on bald skin. Above 0, the fur is a growth on the stone: it
+    /// The strength of a granite grain and relief on bald skin. As it rises, the fur becomes a growth on the stone: it
     /// thins out in tufts, and its colours are its own, not multiplied by the paint or the tint. From 0 to 1.
     pub stone: f32,
     /// Scales the stone's grain, which a creature's transform does not. From 0.25 to 8.

@@ -1,5 +1,6 @@
 //! Square images in one texture array that grows by itself.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use fast_srgb8::{f32_to_srgb8, srgb8_to_f32};
@@ -70,8 +71,11 @@ impl Layers {
 }
 
 fn write(queue: &wgpu::Queue, texture: &wgpu::Texture, z: u32, image: &RgbaImage) {
-    let mut mip = image.clone();
+    let mut mip = Cow::Borrowed(image);
     for mip_level in 0..texture.mip_level_count() {
+        if mip_level > 0 {
+            mip = Cow::Owned(halved(&mip));
+        }
         let (side, origin) = (mip.width(), wgpu::Origin3d { z, ..wgpu::Origin3d::ZERO });
         queue.write_texture(
             wgpu::TexelCopyTextureInfo { origin, mip_level, ..texture.as_image_copy() },
@@ -79,7 +83,6 @@ fn write(queue: &wgpu::Queue, texture: &wgpu::Texture, z: u32, image: &RgbaImage
             wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * side), ..Default::default() },
             Extent3d { width: side, height: side, depth_or_array_layers: 1 },
         );
-        mip = halved(&mip);
     }
 }
 

@@ -89,7 +89,7 @@ pub struct Surroundings {
     #[serde(deserialize_with = "share")]
     pub rain: f32,
     /// The width in metres of a river bed along X, which makes the ground a valley.
-    #[serde(deserialize_with = "positive")]
+    #[serde(deserialize_with = "values::river")]
     pub river: Option<f32>,
 }
 
@@ -147,6 +147,9 @@ pub struct Herd {
     /// Reads a painted 0 as the full length, and 1 as bald.
     #[serde(default)]
     pub invert_fur: bool,
+    /// Multiplies their colour, in linear RGB.
+    #[serde(default, deserialize_with = "light")]
+    pub tint: Option<Vec3>,
     /// How wet the creatures are all over, from 0 to 1.
     #[serde(default, deserialize_with = "share")]
     pub wetness: f32,

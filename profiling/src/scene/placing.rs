@@ -37,7 +37,7 @@ impl Strew {
     fn place(&self, random: &mut fastrand::Rng, ground: Ground) -> Affine3A {
         let mut signed = || 2.0 * random.f32() - 1.0;
         let (along, shore) = (signed(), signed().signum() * ground.river.unwrap_or(0.0) / 2.0);
-        let x = along.signum() * (self.ford + along.abs() * (self.length - self.ford).max(0.0)) / 2.0;
+        let x = along.signum() * (self.ford + along.abs() * (self.length - self.ford)) / 2.0;
         let z = ground.midstream(x) + shore + self.spread * (signed() + signed()) / 2.0;
         let size = self.sizes.x * (self.sizes.y / self.sizes.x).powf(signed().powi(2));
         let turn = Quat::from_rotation_y(std::f32::consts::PI * signed());
@@ -62,6 +62,7 @@ impl Herd {
             self.strew.is_none() || self.spacing.is_none(),
             "give either `spacing` or `strew`, but not both"
         );
+        ensure!(self.strew.is_none_or(|strew| strew.ford <= strew.length), "`strew` has a ford that is longer than it");
         let offset = self.offset.unwrap_or_default();
         if let Some(posts) = &self.along {
             ensure!(self.at.is_none() && !counted, "`along` takes the place of `at` and `count`");
@@ -89,7 +90,7 @@ fn fence(posts: &[Vec2], ends: Range<f32>, on_ground: impl Fn(Vec2) -> Vec3) -> 
         let count = (from.distance(to) / length).round().max(1.0);
         ensure!(
             length > 0.0 && runs.len() as f32 + count <= MAX_COUNT as f32,
-            "the model is too short along X for `along`"
+            "`along` takes over {MAX_COUNT} runs of a model that is {length} m along X"
         );
         for run in 0..count as u32 {
             let [from, to] = [run, run + 1].map(|post| on_ground(from.lerp(to, post as f32 / count)));

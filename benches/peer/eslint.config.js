@@ -1,4 +1,0 @@
-import js from '@eslint/js';
-
-// tsc finds undefined names, and knows the browser's and Node's.
-export default [js.configs.recommended, { rules: { 'no-undef': 'off' } }];
