@@ -26,7 +26,7 @@ struct Shell {
     // Clip x, y and w in the view's last frame.
     @location(9) previous: vec3f,
     // The pattern's axes in the world.
-    @location(10) axis_x: vec3f,
+    @location(10) axis_x_and_shrunk: vec4f,
     @location(11) axis_y_and_u: vec4f,
     @location(12) axis_z_and_v: vec4f,
     @location(13) along_u: vec4f,
@@ -35,7 +35,7 @@ struct Shell {
 }
 
 fn world_from_pattern(shell: Shell) -> mat3x3f {
-    return mat3x3f(shell.axis_x, shell.axis_y_and_u.xyz, shell.axis_z_and_v.xyz);
+    return mat3x3f(shell.axis_x_and_shrunk.xyz, shell.axis_y_and_u.xyz, shell.axis_z_and_v.xyz);
 }
 
 // Everything about one point of one entry.
@@ -88,7 +88,7 @@ fn lift(site: Site, height: f32) -> Shell {
     shell.normal_and_fur = vec4f(tuft.normal, tuft.fur);
     shell.albedo_and_gloss = vec4f(paint(site), tuft.gloss);
     shell.strand = vec4f(site.coat.thickness, site.coat.root_shade, site.coat.tip_shade, f32(site.model_and_coat));
-    shell.axis_x = tuft.world_from_pattern[0];
+    shell.axis_x_and_shrunk = vec4f(tuft.world_from_pattern[0], tuft.shrunk);
     shell.axis_y_and_u = vec4f(tuft.world_from_pattern[1], tuft.uv.x);
     shell.axis_z_and_v = vec4f(tuft.world_from_pattern[2], tuft.uv.y);
     shell.along_u = tuft.along_u;

@@ -14,6 +14,8 @@ const FLATTEST = 0.85;
 // How wet full rain makes things, and the share of its length that soaked fur keeps.
 const RAIN_WETNESS = 0.85;
 const SOAKED_LENGTH = 0.6;
+// Under still water, a vertex shortens over this many metres.
+const SINKING = 0.02;
 
 struct Tuft {
     // In the world: the skin, its normal, and a strand, whose point at h is h·strand + h²·sag from the skin.
@@ -44,6 +46,8 @@ struct Tuft {
     // Its place in the stone's grain, and the wetness that is the same all over the creature.
     grain: vec3f,
     damp: f32,
+    // The share of its length that water has left it.
+    shrunk: f32,
 }
 
 // Where a root lies in the pattern.
@@ -139,7 +143,10 @@ fn grow(root: Root, creature: Creature, coat: Coat, moment: Moment) -> Tuft {
     var metres = coat.length * root.paint.a * fur_length_of(creature);
     if WET {
         tuft.damp = max(unpack2x16float(creature.length_and_wetness).y, RAIN_WETNESS * view.rain);
-        metres *= wet_length(coat, tuft.damp);
+        // The hook runs only in fragments, which make up the difference.
+        let sunk = saturate((view.water_level - view.eye.y - skin.y) / (view.wave_height + SINKING));
+        tuft.shrunk = wet_length(coat, max(tuft.damp, sunk));
+        metres *= tuft.shrunk;
     }
     if STONE {
         tuft.grain = grain_point(linear_part(moment.world_from_model), root.position, creature.seed);

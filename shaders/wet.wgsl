@@ -45,12 +45,12 @@ fn wetness_at(shell: Shell) -> Wetness {
     return Wetness(max(lapped, all_over), mark * (1.0 - all_over));
 }
 
-// A fragment's ray. The vertices have shortened the fur only for the wetness that is the same all over.
+// A fragment's ray. The vertices have shortened the fur already, as far as they knew.
 fn wet_ray_through(shell: Shell, wetness: f32) -> Ray {
     var ray = ray_through(shell);
     if WET {
         let soaked = ray.coat.soak * wetness;
-        shorten(&ray, wet_length(ray.coat, wetness) / wet_length(ray.coat, shell.grain_and_damp.w));
+        shorten(&ray, wet_length(ray.coat, wetness) / shell.axis_x_and_shrunk.w);
         if has_clumps(ray.coat) {
             ray.coat.clumping = mix(ray.coat.clumping, ray.fullness, 0.7 * soaked);
             ray.coat.curl *= 1.0 - 0.5 * soaked;

@@ -133,7 +133,8 @@ fn a_fence_follows_the_ground_without_gaps_and_stones_leave_the_ford_clear() {
 #[test]
 fn a_fence_with_variety_has_no_gaps_and_a_tint_colours_it() {
     let fence = "[camera]\neye = [0, 0.6, 6]\n[[herd]]\nmodel = \"fence\"\ncoat = \"stone\"\nalong = [[-4, 0], [4, 0]]\n";
-    let [plain, varied] = ["", "variety = 1\ntint = [4, 1, 0]"].map(|more| Folder::with_scene(&format!("{fence}{more}")).render("").0);
+    let [plain, varied] = ["", "variety = 1\ntint = [4, 1, 0]"]
+        .map(|more| Folder::with_scene(&format!("{fence}{more}")).render("").0);
     assert!(plain.pixels().zip(varied.pixels()).all(|(a, b)| (*a == plain[(0, 0)]) == (*b == plain[(0, 0)])));
     assert!(orange_pixels(&plain) == 0 && orange_pixels(&varied) > 100);
 }

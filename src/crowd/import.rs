@@ -102,6 +102,7 @@ impl Crowd {
         });
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, &bind_group(&self.device, &pipeline.get_bind_group_layout(0), resources), &[]);
-        pass.dispatch_workgroups((count as u32).div_ceil(GROUP_SIZE), 1, 1);
+        // A browser warns of an empty dispatch.
+        pass.dispatch_workgroups((count as u32).div_ceil(GROUP_SIZE).max(1), 1, 1);
     }
 }

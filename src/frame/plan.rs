@@ -118,7 +118,9 @@ impl Frame<'_> {
                 pass.set_bind_group(1, plan.hook_bindings.as_ref(), &plan.hook_offsets);
             }
             match stage.size {
-                Size::PerCreature => pass.dispatch_workgroups(plan.creatures.div_ceil(gpu::GROUP_SIZE), 1, 1),
+                Size::PerCreature => {
+                    pass.dispatch_workgroups(plan.creatures.div_ceil(gpu::GROUP_SIZE).max(1), 1, 1)
+                }
                 Size::GroupPerCoat => pass.dispatch_workgroups(plan.coats, 1, 1),
                 Size::Groups(count) => pass.dispatch_workgroups(count, 1, 1),
                 Size::Indirect(offset) => pass.dispatch_workgroups_indirect(&buffers.tally, offset as u64),

@@ -14,6 +14,8 @@ mod skeleton;
 mod sketch;
 mod surface;
 mod trunk;
+#[cfg(all(target_arch = "wasm32", target_os = "unknown"))]
+mod wasm;
 
 use glam::{Affine3A, Vec3};
 

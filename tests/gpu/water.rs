@@ -69,8 +69,11 @@ fn stone_dries_over_a_band_that_grows_with_the_waves_and_ends_in_a_tide_mark() {
                 && rows[mark + 14..].iter().all(|&row| (row - 1.0).abs() < 0.01)
         );
     }
-    let ragged = wet_over_dry(Environment { water_level: 0.0, ..Environment::default() });
-    assert!(ragged.iter().all(|&row| row < 1.15) && ragged[..124].iter().all(|&row| row < 0.7), "{ragged:?}");
+    // Splash spreads the mark over more rows, and leaves the soaked part alone.
+    let [even, ragged] = [0.0, 1.0]
+        .map(|splash| wet_over_dry(Environment { water_level: 0.0, splash, ..Environment::default() }));
+    let peak = |rows: &[f32]| rows.iter().copied().fold(0.0, f32::max) - 1.0;
+    assert!(peak(&ragged) < 0.7 * peak(&even) && ragged[..124] == even[..124], "{ragged:?}");
     assert!(wet_over_dry(Environment { rain: 1.0, ..Environment::default() }).iter().all(|&row| row < 0.75));
 }
 

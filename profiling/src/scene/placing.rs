@@ -62,7 +62,10 @@ impl Herd {
             self.strew.is_none() || self.spacing.is_none(),
             "give either `spacing` or `strew`, but not both"
         );
-        ensure!(self.strew.is_none_or(|strew| strew.ford <= strew.length), "`strew` has a ford that is longer than it");
+        ensure!(
+            self.strew.is_none_or(|strew| strew.ford <= strew.length),
+            "`strew` has a ford that is longer than it"
+        );
         let offset = self.offset.unwrap_or_default();
         if let Some(posts) = &self.along {
             ensure!(self.at.is_none() && !counted, "`along` takes the place of `at` and `count`");

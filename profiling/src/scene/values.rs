@@ -47,13 +47,17 @@ pub fn river<'de, D: Deserializer<'de>>(input: D) -> Result<Option<f32>, D::Erro
 }
 
 pub fn sizes<'de, D: Deserializer<'de>>(input: D) -> Result<Vec2, D::Error> {
-    let holds = |list: &Vec<f32>| matches!(list[..], [least, most] if [0.001, least, most, 1000.0].is_sorted());
-    checked(input, holds, "two scales from 0.001 to 1000: the least, then the greatest").map(|list| Vec2::from_slice(&list))
+    let holds =
+        |list: &Vec<f32>| matches!(list[..], [least, most] if [0.001, least, most, 1000.0].is_sorted());
+    checked(input, holds, "two scales from 0.001 to 1000: the least, then the greatest")
+        .map(|list| Vec2::from_slice(&list))
 }
 
 pub fn corners<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Vec<Vec2>>, D::Error> {
     let is_corner = |corner: &Vec<f32>| corner.len() == 2 && corner.iter().all(|x| x.is_finite());
-    let holds = |list: &Vec<Vec<f32>>| list.len() >= 2 && list.iter().all(is_corner) && list.array_windows().all(|[a, b]| a != b);
+    let holds = |list: &Vec<Vec<f32>>| {
+        list.len() >= 2 && list.iter().all(is_corner) && list.array_windows().all(|[a, b]| a != b)
+    };
     let list = checked(input, holds, "two or more corners, each a finite x and z, and none twice in a row")?;
     Ok(Some(list.iter().map(|corner| Vec2::from_slice(corner)).collect()))
 }

@@ -170,7 +170,5 @@ fn holes(part: &Part, texture: &Texture, image: &Image) -> f32 {
 }
 
 fn linear(srgb: Vec4) -> Vec4 {
-    let channel =
-        |value: f32| if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) };
-    srgb.truncate().map(channel).extend(srgb.w)
+    srgb.truncate().map(|value| fast_srgb8::srgb8_to_f32((255.0 * value).round() as u8)).extend(srgb.w)
 }
