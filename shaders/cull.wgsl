@@ -79,7 +79,8 @@ fn cull(@builtin(global_invocation_id) id: vec3u) {
 
     let resolution = pixels_per_metre(hull);
     let coat = coat_of(creature);
-    let distant = coat.kind != MAPPED && is_distant(hull, resolution * hull.scale / coat.density);
+    let coarse = levels[model.first_level + pick.level].error * coat.density >= view.distant_error;
+    let distant = coat.kind != MAPPED && (coarse || is_distant(hull, resolution * hull.scale / coat.density));
     pick.batch = batch_of(model.first_level + pick.level, coat.kind, distant, (creature.stretch < 0.0) != (view.mirrored != 0));
     pick.shells = shell_count(creature, hull.fur * resolution);
     pick.depth = dot(view.forward, hull.center);

@@ -20,10 +20,9 @@ fn pixels_of(creature: u32) -> Pixels {
 // One invocation looks at the corners of one creature's patch.
 @compute @workgroup_size(GROUP_SIZE)
 fn glance(@builtin(global_invocation_id) id: vec3u) {
-    if id.x == 0 {
-        tally.on_demand[0].groups = array(divide_up(cells_in(0).x, GROUP_SIZE), cells_in(0).y);
-        tally.on_demand[1].groups = array(divide_up(cells_in(1).x, GROUP_SIZE), cells_in(1).y + cells_in(2).y);
-        tally.on_demand[2].groups = array(divide_up(view.creature_count, GROUP_SIZE), 1);
+    if id.x < 3 {
+        tally.on_demand[id.x].columns = divide_up(vec3u(cells_in(0).x, cells_in(1).x, view.creature_count)[id.x], GROUP_SIZE);
+        tally.on_demand[id.x].layers = 1;
     }
     if !is_in_view(id.x) {
         return;
@@ -33,10 +32,12 @@ fn glance(@builtin(global_invocation_id) id: vec3u) {
     let bottom = min(closeness_at(own.last), closeness_at(vec2u(own.first.x, own.last.y)));
     let shows = min(top, bottom) <= own.closeness;
     picks[id.x].sight = select(IN_DOUBT, SEEN, shows);
-    if !shows && atomicLoad(&tally.on_demand[0].wanted) == 0 {
-        for (var stage = 0; stage < 3; stage++) {
-            atomicStore(&tally.on_demand[stage].wanted, 1);
-        }
+    // The pyramid is built only as far down as the coarsest cell that any doubt reaches.
+    let rows = min((own.last.y / cell_side(2) + 1) * (cell_side(2) / TILE), cells_in(0).y);
+    if !shows && atomicLoad(&tally.on_demand[0].rows) < rows {
+        atomicMax(&tally.on_demand[0].rows, rows);
+        atomicStore(&tally.on_demand[1].rows, cells_in(1).y + cells_in(2).y);
+        atomicStore(&tally.on_demand[2].rows, 1);
     }
 }
 

@@ -11,6 +11,8 @@ const SLANT = mat3x3f(
 const DEEPEST_SINK = -0.45;
 // No skin is quite straight for long, even along a limb.
 const FLATTEST = 0.85;
+// A transform is even if its greatest stretch, squared, is within this of the mean. The CPU is stricter.
+const EVEN = 1.01;
 // How wet full rain makes things, and the share of its length that soaked fur keeps.
 const RAIN_WETNESS = 0.85;
 const SOAKED_LENGTH = 0.6;
@@ -111,11 +113,14 @@ fn cofactors_of(m: mat3x3f) -> mat3x3f {
 
 // From the rest pose to the world. The skin takes any shear or uneven scale; the fur stays upright on it, and
 // takes the mean scale.
-fn upright_frame(world: mat3x3f, joint: mat3x3f, normal: vec3f) -> mat3x3f {
+fn upright_frame(world: mat3x3f, joint: mat3x3f, normal: vec3f, stretch: f32) -> mat3x3f {
     let m = world * joint;
+    let mean_square = (dot(world[0], world[0]) + dot(world[1], world[1]) + dot(world[2], world[2])) / 3.0;
+    if !SHEARED || stretch * stretch < EVEN * mean_square {
+        return m;
+    }
     let leaning = m * normal;
     let upright = cofactors_of(m) * normal;
-    let mean_square = (dot(world[0], world[0]) + dot(world[1], world[1]) + dot(world[2], world[2])) / 3.0;
     let wanted = mean_square * dot(joint * normal, joint * normal);
     let change = upright * (sign(dot(upright, leaning)) * sqrt(wanted / (dot(upright, upright) + 1e-36))) - leaning;
     return m + mat3x3f(change * normal.x, change * normal.y, change * normal.z);
@@ -132,7 +137,7 @@ fn grow(root: Root, creature: Creature, coat: Coat, moment: Moment) -> Tuft {
     let normal = root.normal_and_curvature.xyz;
     let posed = vec4f(root.position, 1.0) * root.model_from_rest;
     let skin = to_world(moment.world_from_model, posed);
-    let m = upright_frame(linear_part(moment.world_from_model), linear_part(root.model_from_rest), normal);
+    let m = upright_frame(linear_part(moment.world_from_model), linear_part(root.model_from_rest), normal, creature.stretch);
     // The inverse transpose: it takes normals out to the world, and from the left brings vectors back.
     let cofactors = cofactors_of(m);
     let volume = dot(m[0], cofactors[0]);

@@ -13,6 +13,8 @@ override RIDERS = true;
 // Whether any of its coats is stone, and whether anything is wet. Fur then takes a kind above PLAIN.
 override STONE = true;
 override WET = true;
+// Whether any creature may be sheared or unevenly scaled.
+override SHEARED = true;
 
 const PI = 3.14159265;
 // The parts of an index in the stream: see emit.wgsl.
@@ -77,6 +79,8 @@ struct View {
     splash: f32,
     rain: f32,
     time: f32,
+    // A level whose error spans this many cells of a coat is always distant, and has no other draw.
+    distant_error: f32,
 }
 
 struct Model {

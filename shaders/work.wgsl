@@ -38,10 +38,11 @@ struct Demand {
     chunks: atomic<u32>,
 }
 
-// A dispatch that is empty until some invocation wants it.
+// A dispatch that is empty until some invocation wants rows of it.
 struct OnDemand {
-    groups: array<u32, 2>,
-    wanted: atomic<u32>,
+    columns: u32,
+    rows: atomic<u32>,
+    layers: u32,
 }
 
 // Why a creature was culled. The near and the far plane come first.

@@ -1,6 +1,6 @@
 //! Creatures in a crowd: stable handles over an array that has no gaps.
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Mat3A, Vec3};
 use slotmap::DefaultKey;
 
 use super::lag::Spring;
@@ -53,7 +53,20 @@ impl Creature {
 
     /// All that it counts as a user of.
     fn uses(&self) -> impl PartialEq {
-        (self.model, self.coat, self.pose, self.source.is_some(), self.is_mirrored(), self.wetness > 0.0)
+        (
+            self.model,
+            self.coat,
+            self.pose,
+            self.source.is_some(),
+            self.is_mirrored(),
+            self.is_sheared(),
+            self.wetness > 0.0,
+        )
+    }
+
+    /// A transform that only the GPU sees may be.
+    fn is_sheared(&self) -> bool {
+        self.source.is_some() || shears(&self.transform)
     }
 
     fn is_mirrored(&self) -> bool {
@@ -130,7 +143,10 @@ impl Crowd {
         transforms.iter().try_for_each(check_transform)?;
         for (&id, transform) in ids.iter().zip(transforms) {
             let old = &self.creatures.get(id)?.creature;
-            if old.source.is_some() || old.is_mirrored() != mirrors(transform) {
+            if old.source.is_some()
+                || old.is_mirrored() != mirrors(transform)
+                || old.is_sheared() != shears(transform)
+            {
                 self.set_creature(id, Creature { transform: *transform, ..*old })?;
             } else {
                 self.place(id, transform)?;
@@ -195,6 +211,7 @@ impl Crowd {
         }
         self.coats.get_mut(creature.coat)?.users += change;
         self.wet_creatures += change * isize::from(creature.wetness > 0.0);
+        self.sheared_creatures += change * isize::from(creature.is_sheared());
         if let Some(pose) = creature.pose {
             self.poses.get_mut(pose)?.users += change;
         }
@@ -241,6 +258,13 @@ fn check_transform(transform: &Affine3A) -> Result<()> {
 
 fn mirrors(transform: &Affine3A) -> bool {
     transform.matrix3.determinant() < 0.0
+}
+
+/// Or scales unevenly. See `EVEN` in `tuft.wgsl`.
+fn shears(transform: &Affine3A) -> bool {
+    let Mat3A { x_axis, y_axis, z_axis } = transform.matrix3;
+    let mean_square = (x_axis * x_axis + y_axis * y_axis + z_axis * z_axis).element_sum() / 3.0;
+    greatest_stretch(transform).powi(2) > 1.005 * mean_square
 }
 
 fn signed_stretch(transform: &Affine3A) -> f32 {

@@ -45,7 +45,9 @@ pub struct Crowd {
     /// Numbers the batches of edits between frames, from 1, and whether a view has seen the latest.
     edit: u32,
     seen: bool,
+    /// While there are none, the shaders leave out the code for them.
     pub(crate) wet_creatures: isize,
+    pub(crate) sheared_creatures: isize,
     springs: lag::Springs,
     importer: Option<import::Importer>,
     pub(crate) arrays: Arrays,
@@ -80,6 +82,7 @@ impl Crowd {
             edit: 1,
             seen: false,
             wet_creatures: 0,
+            sheared_creatures: 0,
             springs: lag::Springs::default(),
             importer: None,
             arrays: Arrays {

@@ -40,6 +40,8 @@ pub(crate) struct UsedLevel {
     pub index: u32,
     pub mirrored: bool,
     pub kind: Kind,
+    /// Its error, in cells of the coarsest coat of that kind.
+    pub error_cells: f32,
     pub features: Features,
 }
 
@@ -152,15 +154,17 @@ impl Crowd {
     }
 
     pub(crate) fn used_levels(&self) -> impl Iterator<Item = UsedLevel> {
-        self.models.iter().flat_map(|(model, entry)| {
+        self.models.iter().flat_map(move |(model, entry)| {
             let gpu::Model { first_level, level_count, .. } = self.arrays.models[entry.index as usize];
             // Coats of one kind share a draw, and so a shader.
             let mut uses = BTreeMap::new();
             for &((coat, mirrored), _) in &entry.users {
                 let worn = self.coats.get(coat).expect("a coat that is worn stays");
-                *uses.entry((worn.kind, mirrored)).or_default() |= worn.coat.stone > 0.0;
+                let (stone, density) = uses.entry((worn.kind, mirrored)).or_insert((false, f32::MAX));
+                *stone |= worn.coat.stone > 0.0;
+                *density = density.min(self.arrays.coats[worn.index as usize].density);
             }
-            uses.into_iter().flat_map(move |((kind, mirrored), stone)| {
+            uses.into_iter().flat_map(move |((kind, mirrored), (stone, density))| {
                 (0..level_count).map(move |detail| UsedLevel {
                     model,
                     model_index: entry.index,
@@ -168,6 +172,7 @@ impl Crowd {
                     index: first_level + detail,
                     mirrored,
                     kind,
+                    error_cells: self.arrays.levels[(first_level + detail) as usize].error * density,
                     features: Features { stone, ..entry.features[detail as usize] },
                 })
             })

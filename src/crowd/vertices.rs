@@ -20,6 +20,7 @@ pub(crate) struct Features {
     pub riders: bool,
     pub stone: bool,
     pub wet: bool,
+    pub sheared: bool,
 }
 
 impl Features {
@@ -47,6 +48,7 @@ impl BitOr for Features {
             riders: self.riders | other.riders,
             stone: self.stone | other.stone,
             wet: self.wet | other.wet,
+            sheared: self.sheared | other.sheared,
         }
     }
 }

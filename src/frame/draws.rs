@@ -20,7 +20,8 @@ pub(super) struct Draw {
     pub offset: u32,
 }
 
-pub(super) fn draws(crowd: &Crowd, method: Method, view: &gpu::View, wet: bool) -> Vec<Draw> {
+/// Every draw gets the features in `all`.
+pub(super) fn draws(crowd: &Crowd, method: Method, view: &gpu::View, all: Features) -> Vec<Draw> {
     let model = |level: UsedLevel| &crowd.arrays.models[level.model_index as usize];
     let draw = |level: UsedLevel, distant: bool| {
         let kind = level.kind.min(Kind::ALL[view.kinds as usize - 1]);
@@ -29,14 +30,17 @@ pub(super) fn draws(crowd: &Crowd, method: Method, view: &gpu::View, wet: bool) 
             + u32::from(level.mirrored != (view.mirrored != 0));
         let bald = method == Method::Adaptive && model(level).longest_fur == 0.0;
         let state = if bald { State::Skin } else { State::opaque(method, distant) };
-        let variant = Variant::new(state, kind, Features { wet, ..level.features });
+        let variant = Variant::new(state, kind, all | level.features);
         Draw { level, distant, variant, offset: batch * size_of::<gpu::Batch>() as u32 }
     };
     let levels = crowd.used_levels().filter(|level| level.detail == 0 || !method.uses_plain_shells());
     let mut draws = Vec::new();
     for level in levels {
-        draws.push(draw(level, false));
-        draws.extend((method == Method::Adaptive && level.kind != Kind::Mapped).then(|| draw(level, true)));
+        let may_be_distant = method == Method::Adaptive && level.kind != Kind::Mapped;
+        // The margin is for the GPU's rounding.
+        let must_be_distant = may_be_distant && 0.999 * level.error_cells > view.distant_error;
+        draws.extend((!must_be_distant).then(|| draw(level, false)));
+        draws.extend(may_be_distant.then(|| draw(level, true)));
     }
     // Without fur, all kinds share a batch. The draw that is kept for it must have stone if any has.
     draws.sort_by_key(|draw| (draw.offset, Reverse(draw.variant)));

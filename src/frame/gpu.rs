@@ -72,6 +72,7 @@ pub(super) struct View {
     pub splash: f32,
     pub rain: f32,
     pub time: f32,
+    pub distant_error: f32,
 }
 
 impl View {

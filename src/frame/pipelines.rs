@@ -127,6 +127,7 @@ impl Shared {
             ("RIDERS", features.riders.into()),
             ("STONE", features.stone.into()),
             ("WET", features.wet.into()),
+            ("SHEARED", features.sheared.into()),
             ("OUTPUT", output as u32),
             ("DITHERED", dithered.into()),
             ("SAMPLES", samples),

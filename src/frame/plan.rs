@@ -94,6 +94,7 @@ impl Frame<'_> {
         depth: Option<&wgpu::BindGroup>,
     ) {
         let Self { shared, buffers, plan, timers } = self;
+        let Variant { kind, features, .. } = plan.outer;
         let zeroed = [
             (Cull, &buffers.tally),
             (Cull, &buffers.batches),
@@ -109,7 +110,7 @@ impl Frame<'_> {
         });
         for (index, stage) in STAGES.iter().enumerate().filter(|(_, stage)| purposes.contains(&stage.purpose))
         {
-            let pipeline = shared.stage(index, plan.outer.kind == Kind::Plain && !plan.outer.features.riders);
+            let pipeline = shared.stage(index, kind == Kind::Plain && !features.riders && !features.sheared);
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, plan.bindings.stage(&shared.device, index, pipeline), &[]);
             if stage.purpose == Occlude {

@@ -144,11 +144,15 @@ impl Shared {
             && STAGES[stage].slots.contains(&Slot::Vertices)
     }
 
-    /// A stage that grows fur has a cheaper form, for when every coat is `plain` and no mesh has riders.
+    /// A stage that grows fur has a cheaper form, for when every coat is `plain`, no mesh has riders,
+    /// and nothing is sheared.
     pub fn stage(&self, index: usize, plain: bool) -> &wgpu::ComputePipeline {
         let plain = plain && STAGES[index].slots.contains(&Slot::Vertices);
-        let constants: &[_] =
-            if plain { &[("KIND", Kind::Plain as u8 as f64), ("RIDERS", 0.0), ("WET", 0.0)] } else { &[] };
+        let constants: &[_] = if plain {
+            &[("KIND", Kind::Plain as u8 as f64), ("RIDERS", 0.0), ("WET", 0.0), ("SHEARED", 0.0)]
+        } else {
+            &[]
+        };
         self.stages[index][usize::from(plain)].get_or_init(|| {
             let module =
                 self.cull_module.get_or_init(|| module(&self.device, "pelage cull", self.sources.cull()));

@@ -89,7 +89,7 @@ fn rust_and_wgsl_lay_out_every_shared_struct_alike() {
         perspective to_sun kinds sun mirrored sky culling ground method wind wind_phases creature_count batch_count
         most_shells samples mesh_error triangle_room size quality fragment_budget triangle_budget deform_margin jitter fog
         fog_density previous_clip_from_world previous_wind previous_wind_phases edit shell_shift dither_shift
-        far_depth corner depth_step water_level wave_height splash rain time);
+        far_depth corner depth_step water_level wave_height splash rain time distant_error);
     assert_eq!(view.0 as u64, gpu::View::SHADER_SIZE.get());
     assert_eq!(view, wgsl_layout(&module, "View").unwrap());
 

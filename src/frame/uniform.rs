@@ -10,6 +10,8 @@ use crate::error::ensure;
 
 /// In radians a second: how fast fur flutters in x and in z, and how fast two trains of gusts pass.
 const WIND_RATES: Vec4 = Vec4::new(1.7, 1.3, 2.1, 3.4);
+/// The cull takes a level whose error is up to 1.2 times `mesh_error`, and strands vanish at 1.4 to the pixel.
+const DISTANT_ERROR: f32 = 1.2 * 1.4;
 /// Shaders need not handle infinity.
 const NO_WATER: f32 = -1e20;
 
@@ -107,6 +109,12 @@ pub(super) fn uniform(
         splash,
         rain,
         time,
+        distant_error: match (method, budget.triangles) {
+            (Method::Adaptive, None) => {
+                (DISTANT_ERROR * mesh_error / quality).clamp(f32::MIN_POSITIVE, f32::MAX)
+            }
+            _ => f32::MAX,
+        },
         far_depth: if target.reversed_depth { 0.0 } else { 1.0 },
         depth_step: target.depth_step(),
         ..Default::default()

@@ -81,7 +81,12 @@ impl View {
             || water_level.is_finite()
             || rain > 0.0
             || crowd.wet_creatures > 0;
-        let draws = draws(crowd, method, &view, wet && !shared.target.is_shadow());
+        let all = Features {
+            wet: wet && !shared.target.is_shadow(),
+            sheared: crowd.sheared_creatures > 0,
+            ..Features::default()
+        };
+        let draws = draws(crowd, method, &view, all);
         let features =
             draws.iter().fold(Default::default(), |all: Features, draw| all | draw.variant.features);
         let plan = Plan {
