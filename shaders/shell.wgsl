@@ -12,7 +12,6 @@ struct Shell {
     @location(0) root_and_cells: vec4f,
     @location(1) up_and_curvature: vec4f,
     @location(2) ray_and_pixel: vec4f,
-    // A distant coat has its strands' direction here, and its self-shadow in place of the ray's pixel.
     @location(3) bend_and_height: vec4f,
     @location(4) normal_and_fur: vec4f,
     // Under MSAA, the centroid keeps colours within those of the corners.
@@ -21,7 +20,6 @@ struct Shell {
     @location(6) @interpolate(flat, either) strand: vec4f,
     @location(7) position: vec3f,
     // An outer shell fills the coat down to x, and has the opacity of y and z. For a fin, w is 1.
-    // A distant coat has its mean shade and its contrast, a pixel's width, and the furriness.
     @location(8) @interpolate(perspective, centroid) extra: vec4f,
     // Clip x, y and w in the view's last frame.
     @location(9) previous: vec3f,
@@ -80,7 +78,9 @@ fn lift(site: Site, height: f32) -> Shell {
     shell.position = point_at(tuft, height);
     shell.clip = view.clip_from_world * vec4f(shell.position, 1.0);
     shell.clip += vec4f(view.jitter * shell.clip.w, 0.0, 0.0);
-    shell.previous = (view.previous_clip_from_world * vec4f(point_at(site.previous, height), 1.0)).xyw;
+    if OUTPUT == MOTION {
+        shell.previous = (view.previous_clip_from_world * vec4f(point_at(site.previous, height), 1.0)).xyw;
+    }
     shell.root_and_cells = vec4f(tuft.root, tuft.cells);
     shell.up_and_curvature = vec4f(tuft.up, tuft.curvature);
     shell.ray_and_pixel = vec4f(ray_at(tuft, height), tuft.pixel);
