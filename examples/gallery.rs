@@ -59,7 +59,7 @@ const SETTINGS: [(&str, Coat, [f32; 3]); 32] = [
     ("soak", CLUMPED, [0.0, 0.5, 1.0]),
     ("stone", Coat::STONE, [0.0, 0.5, 1.0]),
     ("grain", Coat::STONE, [0.5, 1.0, 3.0]),
-    ("veins", Coat { grain: 0.25, ..Coat::STONE }, [0.0, 0.3, 1.0]),
+    ("veins", Coat { grain: 0.6, ..Coat::STONE }, [0.0, 0.3, 1.0]),
 ];
 
 fn main() -> Result {
@@ -67,7 +67,8 @@ fn main() -> Result {
     std::fs::create_dir_all(&folder)?;
     let save = |name: &str, pictures: Vec<RgbaImage>| -> Result {
         let (width, height) = pictures[0].dimensions();
-        let mut sheet = RgbaImage::new(3 * width, pictures.len().div_ceil(3) as u32 * height);
+        let mut sheet =
+            RgbaImage::from_pixel(3 * width, pictures.len().div_ceil(3) as u32 * height, pictures[0][(0, 0)]);
         for (index, picture) in (0..).zip(&pictures) {
             imageops::replace(&mut sheet, picture, (index % 3 * width).into(), (index / 3 * height).into());
         }

@@ -181,13 +181,11 @@ def main() -> None:
     for seed, (name, (pieces, moss)) in enumerate(STONES.items(), start=11):
         random = np.random.default_rng(seed)
         mesh = trimesh.util.concatenate([piece.mesh(random) for piece in pieces])
-        mesh.visual.vertex_colors = np.round(255.0 * np.clip(paint(mesh, moss, random), 0.0, 1.0)).astype(
-            np.uint8
-        )
-        scene = trimesh.Scene({name: mesh})
-        Path(__file__).with_name(f"{name}.glb").write_bytes(
-            scene.export(file_type="glb", include_normals=True)
-        )
+        assert isinstance(mesh, trimesh.Trimesh)
+        colors: Floats = 255.0 * paint(mesh, moss, random).clip(0.0, 1.0)
+        mesh.visual = trimesh.visual.ColorVisuals(mesh, vertex_colors=colors.round().astype(np.uint8))
+        glb = trimesh.exchange.gltf.export_glb(trimesh.Scene({name: mesh}), include_normals=True)
+        Path(__file__).with_name(f"{name}.glb").write_bytes(glb)
 
 
 if __name__ == "__main__":

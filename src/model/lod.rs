@@ -15,7 +15,7 @@ const FEWEST_TRIANGLES: usize = 8;
 const FAR_TRIANGLES: usize = 200;
 /// Below this, limbs would be too thin to see.
 const FEWEST_WITH_LIMBS: usize = 14;
-/// The share of a level's error that is left once its limbs are back.
+/// The share of a level's error that is left once its limbs are back. A trunk gains half as much.
 const MENDED: f32 = 0.8;
 /// A last level with an error over this share of the size has nothing of the shape left to keep.
 const SHAPELESS: f32 = 0.2;
@@ -122,7 +122,7 @@ pub(super) fn levels(vertices: &[Vertex], indices: &[u32], sheets: &[bool], join
                 likeness.restore_limbs(&mut level);
                 level.error *= MENDED;
             } else if error > SHAPELESS * size {
-                level = trunk(&likeness.original, error).unwrap_or(level);
+                level = trunk(&likeness.original, MENDED.sqrt() * error).unwrap_or(level);
             }
             likeness.impose_on(&mut level);
         }
