@@ -29,11 +29,10 @@ async function run(demo, canvas) {
   const controls = orbit(canvas);
   for (let frames = 0; ; ) {
     const milliseconds = await new Promise(requestAnimationFrame);
-    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.round(side * devicePixelRatio));
+    [controls.width, controls.height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.round(side * devicePixelRatio));
     controls.count = Math.round(10 ** element('#count').valueAsNumber);
     controls.rain = element('#rain').checked;
     controls.overdraw = element('#overdraw').checked;
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     if (!demo.draw(controls, milliseconds / 1000)) continue;
 
     const [visible, triangles, draws, bytes] = demo.counters();

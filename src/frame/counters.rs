@@ -28,7 +28,7 @@ pub struct Counters {
     pub draws: u32,
     /// Overflow: creatures drawn without the outer shells that they were due, and hidden ones that would be.
     pub creatures_without_room: u32,
-    /// Overflow: outer shells' triangles beyond [`Settings::outer_triangles`](crate::Settings::outer_triangles),
+    /// Overflow: outer shells' triangles beyond [`Settings::max_outer_triangles`](crate::Settings::max_outer_triangles),
     /// or beyond a triangle budget.
     pub triangles_without_room: u32,
     /// The share of the mesh's detail that a budget left: 1 is all.

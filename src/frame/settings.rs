@@ -122,7 +122,7 @@ pub struct Settings {
     /// Shows a measure in place of the picture.
     pub debug_view: Option<DebugView>,
     /// Goes on culling and picking detail for the camera as it last was, so that you can walk round the result.
-    pub freeze: bool,
+    pub freeze_culling: bool,
     /// With [`Edges::Opaque`](crate::Edges::Opaque), moves the shells a little each frame, so that an average
     /// over frames sees many more.
     pub shell_shift: bool,
@@ -139,8 +139,8 @@ pub struct Settings {
     pub outer_shells: u32,
     /// The most samples of the pattern that one shell takes for a pixel: 1 to 64.
     pub samples_per_shell: u32,
-    /// Room for outer shells' triangles, at 12 bytes each. Beyond it, the farthest creatures lose theirs.
-    pub outer_triangles: u32,
+    /// Room for outer shells' triangles, at about 20 bytes each. Beyond it, the farthest creatures lose theirs.
+    pub max_outer_triangles: u32,
 }
 
 impl Default for Settings {
@@ -150,14 +150,14 @@ impl Default for Settings {
             quality: 1.0,
             budget: Budget::default(),
             debug_view: None,
-            freeze: false,
+            freeze_culling: false,
             shell_shift: true,
             culling: true,
             occlusion: true,
             mesh_error: 2.2,
             outer_shells: 8,
             samples_per_shell: 9,
-            outer_triangles: 1 << 19,
+            max_outer_triangles: 1 << 19,
         }
     }
 }

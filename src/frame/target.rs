@@ -59,7 +59,7 @@ impl Target {
     }
 
     /// Adds a colour attachment after the others, for a G-buffer. There is room for eight.
-    pub fn and(mut self, color: TextureFormat) -> Self {
+    pub fn with_color(mut self, color: TextureFormat) -> Self {
         self.colors.iter_mut().filter(|slot| slot.is_none()).take(1).for_each(|slot| *slot = Some(color));
         self
     }

@@ -31,7 +31,7 @@ pub(super) fn uniform(
         mesh_error,
         outer_shells,
         samples_per_shell,
-        outer_triangles,
+        max_outer_triangles,
         quality,
         budget,
         ..
@@ -101,7 +101,7 @@ pub(super) fn uniform(
         quality,
         fragment_budget: budget_of(budget.fragments),
         triangle_budget: budget_of(budget.triangles),
-        triangle_room: if method == Method::Adaptive { outer_triangles } else { 0 },
+        triangle_room: if method == Method::Adaptive { max_outer_triangles } else { 0 },
         fog,
         fog_density: fog_distance.recip().min(f32::MAX),
         water_level: water_level.max(NO_WATER),

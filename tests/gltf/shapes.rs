@@ -127,3 +127,16 @@ fn joints_without_a_skin_and_a_skin_without_joints_follow_their_node() {
         assert_near(file.rest_bounds().max, [1.0, 1.0, 7.0]);
     }
 }
+
+#[test]
+fn model_from_file_says_where_with_height_put_the_file() {
+    let fox = pelage::samples::fox();
+    let tall = fox.clone().with_height(3.0).unwrap();
+    let [before, after] = [&fox, &tall].map(|model| model.bounds(&model.skeleton().rest()).unwrap());
+    let moved = before.transformed(tall.skeleton().model_from_file());
+    assert!(
+        moved.min.abs_diff_eq(after.min, 1e-4)
+            && moved.max.abs_diff_eq(after.max, 1e-4)
+            && after.max.y > 2.99
+    );
+}

@@ -77,7 +77,7 @@ fn a_g_buffer_gets_the_documented_surface_near_and_far() {
     let wide = TextureFormat::Rgba16Float;
     let host = Host::new(
         &mut rig,
-        HDR.and(wide).and(wide).and(wide),
+        HDR.with_color(wide).with_color(wide).with_color(wide),
         Hooks { lighting: Some(Lighting::GBuffer(source)), ..Hooks::default() },
     );
     for metres in [0.5, 2.0] {

@@ -60,7 +60,10 @@ fn a_bad_camera_or_setting_is_named() {
     assert_refused(prepare(close(), Settings { outer_shells: 9, ..good }, 0.0), "outer_shells");
     assert_refused(prepare(close(), Settings { samples_per_shell: 0, ..good }, 0.0), "samples_per_shell");
     assert_refused(prepare(close(), Settings { mesh_error: f32::NAN, ..good }, 0.0), "mesh_error");
-    assert_refused(prepare(close(), Settings { outer_triangles: u32::MAX, ..good }, 0.0), "outer_triangles");
+    assert_refused(
+        prepare(close(), Settings { max_outer_triangles: u32::MAX, ..good }, 0.0),
+        "max_outer_triangles",
+    );
 
     let renderer = |target| Renderer::new(&GPU.device, &GPU.queue, target).map(drop);
     assert_refused(

@@ -195,7 +195,7 @@ fn a_budget_gives_the_same_picture_and_a_frozen_view_keeps_its_verdicts() {
     (rig.view.settings.budget.triangles, rig.view.settings.outer_shells) = (Some(1500), 0);
     let counters = checked(&mut rig, &front);
     assert!(counters.mesh_detail < 1.0 && counters.culled.hidden > 40, "{counters:?}");
-    rig.view.settings.freeze = true;
+    rig.view.settings.freeze_culling = true;
     let (_, frozen) = in_phases(&mut rig, &camera(9.0 * Vec3::NEG_Z, Vec3::ZERO));
     assert_eq!((frozen.visible, frozen.culled), (counters.visible, counters.culled));
 }

@@ -44,7 +44,7 @@ fn with_too_little_room_for_triangles_the_farthest_creatures_lose_theirs() {
     rig.crowd.add_creature(Creature { transform, ..rig.crowd.creature(near).unwrap() }).unwrap();
     let (whole, wanted) = (rig.draw(&camera), rig.count(&camera).outer_triangles);
 
-    rig.view.settings.outer_triangles = needed;
+    rig.view.settings.max_outer_triangles = needed;
     let (cut, counters) = (rig.draw(&camera), rig.count(&camera));
     assert_eq!((counters.outer_triangles, counters.triangles_without_room), (needed, wanted - needed));
     let half = |picture, x| image::imageops::crop_imm(picture, x, 0, 360, 480).to_image();

@@ -226,10 +226,10 @@ fn a_frozen_view_goes_on_culling_for_the_old_camera() {
         Creature { transform: Affine3A::from_translation(Vec3::X), ..rig.crowd.creature(id).unwrap() };
     rig.crowd.add_creature(aside).unwrap();
     let close = rig.count(&orthographic(Vec3::ZERO, 0.3));
-    rig.view.settings.freeze = true;
+    rig.view.settings.freeze_culling = true;
     let picture = rig.draw(&orthographic(Vec3::ZERO, 2.0));
     assert_eq!(GPU.counters(&rig.view).unwrap(), close);
     assert!(covered(&picture).count() > 400 && covered(&picture).all(|(x, _)| x < 180));
-    rig.view.settings.freeze = false;
+    rig.view.settings.freeze_culling = false;
     assert_eq!(rig.count(&orthographic(Vec3::ZERO, 2.0)).visible, 2);
 }

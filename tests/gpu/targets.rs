@@ -188,7 +188,7 @@ fn a_target_that_cannot_work_is_an_error() {
     let message = |target| Renderer::new(&GPU.device, &GPU.queue, target).err().unwrap().to_string();
     assert!(message(Target { samples: 3, ..HDR }).contains("1 or 4"));
     assert!(message(Target { edges: Some(Edges::Coverage), ..HDR }).contains("Coverage"));
-    assert!(message(HDR.and(Rgba8Unorm)).contains("GBuffer"));
+    assert!(message(HDR.with_color(Rgba8Unorm)).contains("GBuffer"));
     assert!(message(Target { samples: 4, ..Target::new(Rgba32Float, Depth32Float) }).contains("Rgba32Float"));
 }
 

@@ -18,6 +18,9 @@ const TARGET: Vec3 = Vec3::new(0.0, 0.3, 0.0);
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct Controls {
+    /// Of the canvas, in pixels.
+    pub width: u32,
+    pub height: u32,
     pub count: u32,
     /// Of the orbit, in radians and metres.
     pub yaw: f32,
@@ -61,6 +64,7 @@ impl Demo {
 
     /// Draws a frame, unless the last is still under way. Says whether it did.
     pub fn draw(&mut self, controls: &Controls, seconds: f32) -> Result<bool, JsError> {
+        self.screen.check()?;
         if let Some(pending) = &self.pending {
             let Some(counters) = pending.get() else { return Ok(false) };
             self.counters = counters;
@@ -78,8 +82,10 @@ impl Demo {
         };
         view.settings.debug_view = controls.overdraw.then_some(DebugView::Overdraw);
 
-        let (frame, mut encoder) =
-            (screen.next_frame()?, screen.device.create_command_encoder(&Default::default()));
+        let (frame, mut encoder) = (
+            screen.next_frame(controls.width, controls.height)?,
+            screen.device.create_command_encoder(&Default::default()),
+        );
         view.prepare_early(&mut encoder, &mut herd.crowd, &camera(controls, frame.size()))?;
         view.draw_opaque(&mut frame.pass(&mut encoder, Some(SKY)));
         view.prepare_late(&mut encoder, &frame.depth)?;

@@ -1,5 +1,7 @@
 //! The wgpu plumbing for a canvas.
 
+use std::sync::{Arc, OnceLock};
+
 use pelage::Target;
 use pelage::glam::{UVec2, Vec3};
 use wasm_bindgen::JsError;
@@ -11,7 +13,8 @@ const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 pub struct Screen {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
-    canvas: HtmlCanvasElement,
+    /// Why the device was lost, once it is.
+    lost: Arc<OnceLock<String>>,
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
     depth: Option<wgpu::Texture>,
@@ -26,23 +29,31 @@ pub struct Frame {
 impl Screen {
     pub async fn new(canvas: HtmlCanvasElement) -> Result<Self, JsError> {
         let instance = wgpu::Instance::default();
-        let surface = instance.create_surface(wgpu::SurfaceTarget::Canvas(canvas.clone()))?;
+        let surface = instance.create_surface(wgpu::SurfaceTarget::Canvas(canvas))?;
         let adapter = instance.request_adapter(&Default::default()).await?;
         let (device, queue) = adapter.request_device(&Default::default()).await?;
         let mut config =
             surface.get_default_config(&adapter, 1, 1).ok_or(JsError::new("the canvas has no format"))?;
         // A canvas is never sRGB itself, but can be viewed so.
         config.view_formats = vec![config.format.add_srgb_suffix()];
-        Ok(Self { device, queue, canvas, surface, config, depth: None })
+        let lost = Arc::new(OnceLock::new());
+        let note = Arc::clone(&lost);
+        device.set_device_lost_callback(move |_, message| _ = note.set(message));
+        Ok(Self { device, queue, lost, surface, config, depth: None })
     }
 
     pub fn target(&self) -> Target {
         Target { reversed_depth: true, ..Target::new(self.config.view_formats[0], DEPTH) }
     }
 
-    pub fn next_frame(&mut self) -> Result<Frame, JsError> {
+    pub fn check(&self) -> Result<(), JsError> {
+        self.lost.get().map_or(Ok(()), |why| Err(JsError::new(&format!("the GPU was lost: {why}"))))
+    }
+
+    /// It resizes the canvas, which clears it, so call it only to draw.
+    pub fn next_frame(&mut self, width: u32, height: u32) -> Result<Frame, JsError> {
         let most = self.device.limits().max_texture_dimension_2d;
-        let [width, height] = [self.canvas.width(), self.canvas.height()].map(|side| side.clamp(1, most));
+        let [width, height] = [width, height].map(|side| side.clamp(1, most));
         self.depth.take_if(|depth| (depth.width(), depth.height()) != (width, height));
         let depth = self.depth.get_or_insert_with(|| {
             self.surface.configure(

@@ -42,7 +42,7 @@ impl View {
         puffin::profile_scope!("pelage prepare", &self.name);
         let (shared, settings) = (&*self.renderer.0, self.effective_settings());
         let method = settings.method;
-        let culled_for = self.culled_for.filter(|_| self.settings.freeze).unwrap_or(*camera);
+        let culled_for = self.culled_for.filter(|_| self.settings.freeze_culling).unwrap_or(*camera);
         let (mut view, entries_each) = self.uniform(&culled_for, crowd)?;
         let mut drawn = if culled_for == *camera { view.clone() } else { self.uniform(camera, crowd)?.0 };
         let needs_hooks = shared.draw_binds_hooks(self.output_of(settings.debug_view));
@@ -138,7 +138,7 @@ impl View {
         view.batch_count = BATCHES_PER_KIND * view.kinds * crowd.arrays.levels.len() as u32;
 
         let room = largest_binding(&shared.device) as usize;
-        within_limit("outer_triangles", view.triangle_room as usize, room / size_of::<[u32; 3]>())?;
+        within_limit("max_outer_triangles", view.triangle_room as usize, room / size_of::<[u32; 3]>())?;
         if !settings.method.uses_plain_shells() {
             return Ok((view, 1));
         }

@@ -38,7 +38,7 @@ pub fn drawing(app: &mut App, ui: &mut Ui) {
         ui.checkbox(&mut settings.occlusion, "Occlusion");
     });
     ui.horizontal(|ui| {
-        ui.checkbox(&mut settings.freeze, "Freeze culling");
+        ui.checkbox(&mut settings.freeze_culling, "Freeze culling");
         ui.checkbox(&mut app.controls.vsync, "Vsync").on_hover_text("Turn it off to compare frame times");
     });
 }
