@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::surface::area_vector;
+use super::surface::{area_vector, connected};
 use super::{Level, Vertex};
 
 const MOST_LIMBS: usize = 5;
@@ -37,21 +37,13 @@ pub(super) fn restore(level: &mut Level, original: &Level, lost: &[bool]) {
 fn pieces(original: &Level, lost: &[bool]) -> (Vec<Piece>, f32) {
     let fronts = original.indices[..original.front_count].as_chunks::<3>().0;
     let triangles = || fronts.iter().map(|corners| corners.map(|index| index as usize));
-    let lost_in = |corners: [usize; 3]| corners.into_iter().filter(|&index| lost[index]);
-    // Each piece takes the number of its first vertex.
-    let (mut names, mut changed): (Vec<_>, _) = ((0..lost.len()).collect(), true);
-    while std::mem::take(&mut changed) {
-        for corners in triangles() {
-            let least = lost_in(corners).map(|index| names[index]).min().unwrap_or(0);
-            lost_in(corners)
-                .for_each(|index| changed |= std::mem::replace(&mut names[index], least) != least);
-        }
-    }
+    let edges = triangles().flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)]);
+    let names = connected(lost.len(), edges.filter(|&(a, b)| lost[a] && lost[b]));
     let (mut pieces, mut skin) = (vec![Piece::default(); lost.len()], 0.0);
     for corners in triangles() {
         let area = area_vector(&original.vertices, corners).length();
         skin += area;
-        if let Some(index) = lost_in(corners).next() {
+        if let Some(index) = corners.into_iter().find(|&index| lost[index]) {
             let piece = &mut pieces[names[index]];
             piece.area += area;
             piece.albedo +=

@@ -93,21 +93,8 @@ impl Surface {
         self.points.iter().map(|&point| areas[pieces[point]] / whole).collect()
     }
 
-    /// For each point, one point that stands for its whole connected piece.
     fn pieces(&self) -> Vec<usize> {
-        fn root(parents: &mut [usize], mut point: usize) -> usize {
-            while parents[point] != point {
-                parents[point] = parents[parents[point]];
-                point = parents[point];
-            }
-            point
-        }
-        let mut parents: Vec<_> = (0..self.points.len()).collect();
-        for (a, b) in self.edges() {
-            let (a, b) = (root(&mut parents, a), root(&mut parents, b));
-            parents[a.max(b)] = a.min(b);
-        }
-        (0..parents.len()).map(|point| root(&mut parents, point)).collect()
+        connected(self.points.len(), self.edges())
     }
 
     fn edges(&self) -> impl Iterator<Item = (usize, usize)> {
@@ -134,4 +121,21 @@ fn principal_bends(normal: Vec3, sums: [Mat3; 2]) -> (f32, Vec3) {
 pub(super) fn area_vector(vertices: &[Vertex], triangle: [usize; 3]) -> Vec3 {
     let [a, b, c] = triangle.map(|point| vertices[point].position);
     (b - a).cross(c - a) / 2.0
+}
+
+/// For each of `count` points, the first of all that `edges` join it to.
+pub(super) fn connected(count: usize, edges: impl Iterator<Item = (usize, usize)>) -> Vec<usize> {
+    fn root(parents: &mut [usize], mut point: usize) -> usize {
+        while parents[point] != point {
+            parents[point] = parents[parents[point]];
+            point = parents[point];
+        }
+        point
+    }
+    let mut parents: Vec<_> = (0..count).collect();
+    for (a, b) in edges {
+        let (a, b) = (root(&mut parents, a), root(&mut parents, b));
+        parents[a.max(b)] = a.min(b);
+    }
+    (0..count).map(|point| root(&mut parents, point)).collect()
 }

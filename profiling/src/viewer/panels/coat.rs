@@ -9,12 +9,13 @@ use crate::scene::{CoatTable, MAPS};
 use crate::viewer::Document;
 
 /// Each group starts at the setting that it names.
-const GROUPS: [(&str, &str); 5] = [
+const GROUPS: [(&str, &str); 6] = [
     ("length", "Strands"),
     ("comb", "Grooming"),
     ("root_shade", "Colour"),
     ("shine", "Light"),
     ("droop", "Motion"),
+    ("soak", "Stone and water"),
 ];
 
 pub fn show(document: &mut Document, herd: usize, ui: &mut Ui) -> Result<()> {

@@ -21,7 +21,10 @@ pub fn show(app: &mut App, gpu: &Gpu, index: usize, ui: &mut Ui) -> Result<()> {
 fn size(document: &mut Document, gpu: &Gpu, index: usize, ui: &mut Ui) -> Result<()> {
     let herd = &document.stage.scene.herds[index];
     let mut count = herd.at.as_ref().map_or(herd.count.unwrap_or(1), Vec::len);
-    if !slider(ui, "Size", Slider::new(&mut count, 1..=LARGEST_HERD).logarithmic(true)) {
+    // A fence has as many runs as its corners call for.
+    if herd.along.is_some()
+        || !slider(ui, "Size", Slider::new(&mut count, 1..=LARGEST_HERD).logarithmic(true))
+    {
         return Ok(());
     }
     document.edit_herd(gpu, index, |herd| (herd.at, herd.count) = (None, Some(count)))
